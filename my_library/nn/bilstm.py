@@ -1,0 +1,54 @@
+"""A bidirectional LSTM that is fast on a CPU."""
+
+import torch
+from allennlp.modules import InputVariationalDropout, Seq2SeqEncoder
+from torch import Tensor
+
+
+@Seq2SeqEncoder.register("padded_bilstm")
+class PaddedBiLstm(Seq2SeqEncoder):
+    """Computes what ``lstm`` with ``bidirectional`` does, without packing the sequences.
+
+    Packed sequences bypass torch's fused CPU kernel. Here the backward direction is a forward LSTM
+    over each sequence reversed in place, so padding never reaches a real word.
+    """
+
+    def __init__(
+        self, input_size: int, hidden_size: int, num_layers: int = 1, dropout: float = 0.0
+    ) -> None:
+        super().__init__()
+        self.input_size, self.hidden_size = input_size, hidden_size
+        sizes = [input_size] + [2 * hidden_size] * (num_layers - 1)
+        self.forwards, self.backwards = (
+            torch.nn.ModuleList(
+                torch.nn.LSTM(size, hidden_size, batch_first=True) for size in sizes
+            )
+            for _ in range(2)
+        )
+        self.dropout = InputVariationalDropout(dropout)
+
+    def get_input_dim(self) -> int:
+        return self.input_size
+
+    def get_output_dim(self) -> int:
+        return 2 * self.hidden_size
+
+    def is_bidirectional(self) -> bool:
+        return True
+
+    def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
+        batch_size, num_words = mask.shape
+        positions = torch.arange(num_words, device=mask.device)
+        mirrored = torch.where(mask, mask.sum(1, keepdim=True) - 1 - positions, positions)
+        offsets = num_words * torch.arange(batch_size, device=mask.device)
+        # Shape: (batch_size * num_words,)
+        order = (mirrored + offsets[:, None]).flatten()
+
+        def reverse(sequences: Tensor) -> Tensor:
+            return sequences.flatten(0, 1).index_select(0, order).view(batch_size, num_words, -1)
+
+        for layer, (ahead, back) in enumerate(zip(self.forwards, self.backwards, strict=True)):
+            if layer and self.training:
+                inputs = self.dropout(inputs)
+            inputs = torch.cat([ahead(inputs)[0], reverse(back(reverse(inputs))[0])], dim=-1)
+        return inputs

@@ -1,0 +1,36 @@
+"""What all our models have in common."""
+
+from typing import Any
+
+import torch
+from allennlp.data import Vocabulary
+from allennlp.models import Model
+
+from my_library.errors import InputError
+from my_library.nn.scores import Scores
+
+FORMAT_VERSION = 1
+
+
+class ScoredModel(Model):
+    """A model that counts its scores in ``self.scores`` and saves a format version."""
+
+    detailed_scores: tuple[str, ...] = ()
+
+    def __init__(self, vocab: Vocabulary, **kwargs: Any) -> None:
+        super().__init__(vocab, **kwargs)
+        self.scores = Scores()
+        self.register_buffer("format_version", torch.tensor(FORMAT_VERSION))
+        self.register_load_state_dict_pre_hook(_check_version)
+
+    def get_metrics(self, reset: bool = False) -> dict[str, float]:
+        return self.scores.get_metrics(reset, self.detailed_scores)
+
+
+def _check_version(model: ScoredModel, state: dict, prefix: str, *_: Any) -> None:
+    version = int(state.get(f"{prefix}format_version", FORMAT_VERSION))
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"the model has format version {version}, and this my_library reads up to "
+            f"{FORMAT_VERSION}: upgrade my_library"
+        )

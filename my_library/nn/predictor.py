@@ -1,0 +1,104 @@
+"""What all our predictors have in common: text in, typed records out."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Generic, TypeVar, cast
+
+import torch
+from allennlp.common import JsonDict
+from allennlp.common.checks import check_for_gpu
+from allennlp.common.file_utils import cached_path
+from allennlp.data import Batch, Instance
+from allennlp.models.archival import NAMED_ARCHIVES, load_archive
+from allennlp.nn.util import move_to_device
+from allennlp.predictors import Predictor
+from more_itertools import constrained_batches
+
+from my_library.errors import InputError
+from my_library.nn.words import batch_by_length
+from my_library.text.files import read_lines
+
+Result = TypeVar("Result")
+
+_CHARACTERS_AT_ONCE = 300_000
+
+
+class TextPredictor(Predictor, Generic[Result]):
+    """Call it on a string, or ``pipe`` many strings through it."""
+
+    words_per_batch = 4000
+
+    def __call__(self, text: str) -> Result:
+        return next(self.pipe([text]))
+
+    def pipe(self, texts: Iterable[str]) -> Iterator[Result]:
+        """One result for each text, in order. Texts are read as they are needed."""
+        if isinstance(texts, str):
+            raise TypeError("pipe() takes many texts: call the predictor itself on one string")
+        for batch in constrained_batches(texts, _CHARACTERS_AT_ONCE, strict=False):
+            if wrong := [text for text in batch if not isinstance(text, str)]:
+                raise TypeError(f"expected a string, but got {type(wrong[0]).__name__}")
+            yield from self._predict(batch)
+
+    def _predict(self, texts: Sequence[str]) -> list[Result]:
+        raise NotImplementedError
+
+    def _to_json(self, result: Result) -> JsonDict:
+        raise NotImplementedError
+
+    def _run_model(self, instances: Sequence[Instance], key: str) -> list[Any]:
+        """The model's output ``key`` for each instance, computed in batches of like length."""
+        results: dict[int, Any] = {}
+        lengths = [len(instance["words"]) for instance in instances]
+        for indices in batch_by_length(lengths, self.words_per_batch):
+            tensors = Batch([instances[at] for at in indices]).as_tensor_dict()
+            if self.cuda_device >= 0:
+                tensors = move_to_device(tensors, self.cuda_device)
+            with torch.inference_mode():
+                results.update(zip(indices, self._model(**tensors)[key], strict=True))
+        return [results[at] for at in range(len(instances))]
+
+    def read_lines(self, input_file: str) -> Iterator[str]:
+        return iter(read_lines(cached_path(input_file) if "://" in input_file else input_file))
+
+    def load_line(self, line: str) -> JsonDict:
+        try:
+            record = json.loads(line)
+        except json.JSONDecodeError as error:
+            raise InputError(f'expected JSON such as {{"text": "..."}}: {error.msg}') from None
+        if not isinstance(record, dict) or not isinstance(record.get("text"), str):
+            raise InputError('expected a JSON object with a string under "text"')
+        record["text"].encode()  # A lone surrogate is refused here, where the line is known.
+        return record
+
+    def dump_line(self, outputs: JsonDict) -> str:
+        return json.dumps(outputs, ensure_ascii=False) + "\n"
+
+    def predict_json(self, inputs: JsonDict) -> JsonDict:
+        return self.predict_batch_json([inputs])[0]
+
+    def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
+        return [self._to_json(result) for result in self.pipe(each["text"] for each in inputs)]
+
+    def predict_instance(self, instance: Instance) -> JsonDict:
+        return self.predict_batch_instance([instance])[0]
+
+
+Kind = TypeVar("Kind", bound=Predictor)
+
+
+def load_predictor(
+    name_or_path: str | Path, kind: type[Kind], cuda_device: int = -1, **options: Any
+) -> Kind:
+    """The predictor of a bundled model or an archive, which must be of the given ``kind``."""
+    name = str(name_or_path)
+    if name not in NAMED_ARCHIVES and "://" not in name and not Path(name).exists():
+        raise InputError(f"{name} is neither a file nor one of {', '.join(NAMED_ARCHIVES)}")
+    check_for_gpu(cuda_device)
+    archive = load_archive(name, cuda_device)
+    task = archive.model.default_predictor
+    if not issubclass(Predictor.resolve_class_name(task)[0] if task else Predictor, kind):
+        model_type = archive.config["model"]["type"]
+        raise InputError(f"{name} is a model for another task: its type is {model_type}")
+    return cast(Kind, Predictor.from_archive(archive, extra_args=options))

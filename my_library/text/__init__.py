@@ -1,0 +1,1 @@
+"""From files to paragraphs and tokens with offsets."""
