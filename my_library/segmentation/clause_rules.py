@@ -1,0 +1,184 @@
+"""Find subordinate clauses by their first and last words, without a tagger."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from allennlp.common import Registrable
+
+from my_library.segmentation.rules import Range, is_dash
+from my_library.text.tokens import Token, is_punctuation
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+@dataclass
+class _OpenClause:
+    start: int
+    end: int
+    opener: str
+    is_complete: bool
+
+
+class ClauseRules(Registrable):
+    """A clause finder that judges each piece between two commas. A language fills in the tests."""
+
+    def opens(self, words: Sequence[str]) -> bool:
+        """Whether a piece begins a subordinate clause."""
+        raise NotImplementedError
+
+    def completes(self, words: Sequence[str]) -> bool:
+        """Whether a subordinate clause can end with this piece."""
+        return True
+
+    def coordinates(self, words: Sequence[str]) -> bool:
+        """Whether a piece adds a conjunct to the complete clause before it."""
+        return False
+
+    def __call__(self, tokens: Sequence[Token], indices: Sequence[int]) -> Iterator[Range]:
+        stack: list[_OpenClause] = []
+        found: list[_OpenClause] = []
+        for piece, follows_comma in _pieces(tokens, indices):
+            words = [tokens[at].form for at in piece]
+            opener = words[0].lower()
+            if not follows_comma:
+                stack.clear()
+            goes_on = bool(stack) and stack[-1].is_complete
+            goes_on = goes_on and (opener == stack[-1].opener or self.coordinates(words))
+            if not goes_on and self.opens(words):
+                found.append(_OpenClause(piece[0], piece[0], opener, False))
+                stack = [*stack[-8:], found[-1]]
+            elif not goes_on:
+                while stack and stack[-1].is_complete:
+                    stack.pop()
+            for clause in stack:
+                clause.end = piece[-1] + 1
+            if stack:
+                stack[-1].is_complete = self.completes(words)
+        return ((clause.start, clause.end) for clause in found)
+
+
+def _pieces(tokens: Sequence[Token], indices: Sequence[int]) -> Iterator[tuple[list[int], bool]]:
+    """The words between delimiters, and whether a comma, not a stronger mark, comes before them."""
+    piece: list[int] = []
+    follows_comma = False
+    for at in indices:
+        form = tokens[at].form
+        if not is_punctuation(form):
+            piece.append(at)
+        elif form in (",", ";", ":") or form[0] in "!?" or is_dash(tokens, at):
+            if piece:
+                yield piece, follows_comma
+            piece, follows_comma = [], form == ","
+    if piece:
+        yield piece, follows_comma
+
+
+@ClauseRules.register("de")
+class GermanClauseRules(ClauseRules):
+    """A German subordinate clause ends with its verb, which tells "die" from "die"."""
+
+    SUBJUNCTIONS = _words(
+        """bevor dass daß ehe falls indem nachdem ob obgleich obschon obwohl sobald sodass sodaß
+        sofern solange sooft soweit weil wenn wenngleich wiewohl wohingegen zumal"""
+    )
+    # These also begin main clauses, questions or phrases.
+    AMBIGUOUS = _words(
+        """als bis da damit inwiefern inwieweit je seit seitdem trotzdem während wann warum was wem
+        wen wer weshalb wessen weswegen wie wieso wieviel wo wobei wodurch wofür wogegen woher
+        wohin womit wonach woran worauf woraus worin worüber worum wovon wovor wozu"""
+    )
+    RELATIVES = _words(
+        "das dem den denen der deren dessen die welche welchem welchen welcher welches"
+    )
+    PREPOSITIONS = _words(
+        """an auf aus bei durch für gegen hinter in mit nach neben ohne über um unter von vor wegen
+        zu zwischen"""
+    )
+    LEAD_INS = _words("als anstatt auch außer besonders erst gerade kaum nur ohne selbst so statt")
+    PRONOUNS = _words("dich dir du er es ich ihm ihn ihnen man mich mir sich sie uns wir")
+    FINITE = _words(
+        """bin bist darf gibt habe haben hast hat hatte hatten hätte ist kann konnte könnte mag
+        muss musste muß mußte sei seien sind soll sollte war waren ward wäre werde werden will wird
+        wollte wurde wurden würde"""
+    )
+    NOT_VERBS = (
+        PREPOSITIONS
+        | PRONOUNS
+        | RELATIVES
+        | SUBJUNCTIONS
+        | AMBIGUOUS
+        | _words(
+            """aber alle allein alles also andere anderen auch bald dabei dann darauf davon dazu
+            denn doch dort ein eine einen einmal empor entgegen etwas fest fort früher ganz gar
+            genug gern gestern gleich groß gut her herab heran heraus herein herum hervor heute
+            hier hin hinab hinauf hinaus hinein hinzu hoch ihr immer ja jetzt lange leer leicht los
+            mehr nicht nichts nie nieder noch nun nur offen oft schon schwer sehr selbst so sonst
+            statt still umher und viel vielleicht voll vorbei vorüber weg weit weiter wenig wieder
+            wohl zurück zusammen"""
+        )
+    )
+
+    def opens(self, words: Sequence[str]) -> bool:
+        first, rest = words[0].lower(), words[1:]
+        if first in self.SUBJUNCTIONS:
+            return True
+        if rest and first in self.LEAD_INS and rest[0] in self.SUBJUNCTIONS:
+            return True
+        if first == "als" and rest and rest[0] in self.FINITE:  # als wäre es Tag
+            return True
+        is_relative = words[0] in self.RELATIVES
+        if rest and words[0] in self.PREPOSITIONS and rest[0] in self.RELATIVES:
+            is_relative, rest = True, rest[1:]
+        if is_relative or first in self.AMBIGUOUS:
+            if not rest or rest[0] in self.PRONOUNS:
+                return True
+            is_subject_and_verb = is_relative and len(rest) == 2 and rest[0].istitle()
+            if self._is_verb_last(rest) and not is_subject_and_verb:
+                return True
+        # An infinitive clause: "zu kommen", or "anzukommen".
+        has_zu = len(words) > 1 and words[-2] == "zu" or "zu" in words[-1][2:-4]
+        return (
+            has_zu and words[-1].endswith("n") and self._is_verb_last(words) and words[0].islower()
+        )
+
+    def completes(self, words: Sequence[str]) -> bool:
+        is_comparison = not {"als", "wie"}.isdisjoint(words[2:])
+        return self._is_verb(words[-1]) or is_comparison or not self.FINITE.isdisjoint(words)
+
+    def coordinates(self, words: Sequence[str]) -> bool:
+        if words[0] not in ("und", "oder", "sondern", "aber") or len(words) < 2:
+            return False
+        return words[1] in ("dass", "daß") or words[0] == "sondern" and self._is_verb_last(words)
+
+    def _is_verb(self, word: str) -> bool:
+        is_adjective = word.endswith(("ig", "lich", "isch", "bar", "los", "sam", "end", "voll"))
+        return word.islower() and word not in self.NOT_VERBS and not is_adjective
+
+    def _is_verb_last(self, words: Sequence[str]) -> bool:
+        """Whether a verb ends the piece, with no auxiliary where a main clause has its verb."""
+        early = words[:-1] if words[-1] not in self.FINITE else words[:-2]
+        return self._is_verb(words[-1]) and self.FINITE.isdisjoint(early)
+
+
+@ClauseRules.register("en")
+class EnglishClauseRules(ClauseRules):
+    SUBJUNCTIONS = _words(
+        """although because if though unless until when whenever whereas wherever whether while
+        whilst"""
+    )
+    # Capitalised, these begin a question.
+    RELATIVES = _words("that where which who whom whose")
+    PREPOSITIONS = _words("after as before once since till")
+    SUBJECTS = _words("he i it she there they we you")
+
+    def opens(self, words: Sequence[str]) -> bool:
+        first, second = words[0].lower(), "".join(words[1:2]).lower()
+        return (
+            first in self.SUBJUNCTIONS
+            or words[0] in self.RELATIVES
+            or second in ("which", "whom")
+            or (first in self.PREPOSITIONS and second in self.SUBJECTS)
+            or (first in ("as", "even", "so") and second in ("if", "that", "though"))
+        )

@@ -1,0 +1,67 @@
+"""Copies of a paragraph in another quotation style or with a lost mark, under the same tree.
+
+Rules break on such text, which is the paper's reason for learning a segmenter at all.
+"""
+
+from random import Random
+
+from my_library.segmentation.rules import is_dash
+from my_library.segmentation.spans import Paragraph, shifted
+from my_library.text.marks import DOUBLE_QUOTES, SINGLE_QUOTES, pair_marks, touches_previous
+from my_library.text.tokens import Token, is_punctuation
+
+# Outer and inner quotes.
+_STYLES = [
+    (("»", "«"), ("›", "‹")),
+    (("„", "“"), ("‚", "‘")),
+    (("„", "”"), ("‚", "’")),
+    (("„", '"'), ("'", "'")),
+    (("«", "»"), ("‹", "›")),
+    (("“", "”"), ("‘", "’")),
+    (("‘", "’"), ("“", "”")),
+    (('"', '"'), ("'", "'")),
+    (("'", "'"), ('"', '"')),
+    (("``", "''"), ("`", "'")),
+]
+# Dashes, and whether they have spaces around them.
+_DASHES = [*((dash, True) for dash in ("-", "--", "–", "—")), ("--", False), ("—", False)]
+
+
+def restyle(paragraph: Paragraph, random: Random) -> Paragraph:
+    """Change all paired quotes to one other style, and all dashes too."""
+    tokens = list(paragraph.tokens)
+    outer, inner = random.choice(_STYLES)
+    for pair in pair_marks(tokens).pairs.items():
+        form = tokens[pair[0]].form
+        if form in DOUBLE_QUOTES or form in SINGLE_QUOTES:
+            for at, new in zip(pair, outer if form in DOUBLE_QUOTES else inner, strict=True):
+                tokens[at] = tokens[at]._replace(form=new)
+    return Paragraph(_restyle_dashes(tokens, random), paragraph.sentences)
+
+
+def _restyle_dashes(tokens: list[Token], random: Random) -> list[Token]:
+    """Offsets only record the spacing from here on, which is all that a model reads from them."""
+    dash, is_spaced = random.choice(_DASHES)
+    dashes = {at for at in range(len(tokens)) if is_dash(tokens, at)}
+    restyled: list[Token] = []
+    for at, (form, _, _) in enumerate(tokens):
+        has_space = not touches_previous(tokens, at)
+        if at in dashes or at - 1 in dashes and not is_punctuation(form):
+            has_space = is_spaced
+        start = restyled[-1].end + has_space if restyled else 0
+        restyled.append(Token(dash if at in dashes else form, start, start + len(form)))
+    return restyled
+
+
+def choose_mark(paragraph: Paragraph, random: Random) -> int | None:
+    """The index of one paired quote or bracket, if there is any."""
+    marks = [at for pair in pair_marks(paragraph.tokens).pairs.items() for at in pair]
+    return random.choice(marks) if marks else None
+
+
+def remove_token(paragraph: Paragraph, index: int) -> Paragraph:
+    """Take a punctuation mark out, leaving no gap that would show where it was."""
+    tokens = paragraph.tokens
+    width = tokens[index].end - tokens[index].start
+    rest = [Token(form, start - width, end - width) for form, start, end in tokens[index + 1 :]]
+    return Paragraph(tokens[:index] + rest, shifted(paragraph.sentences, index, -1))

@@ -1,0 +1,109 @@
+"""Segment trees with character offsets: what users get."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from my_library.drawable import Drawable
+from my_library.segmentation.spans import SEG, S, Span, depth, trim, walk
+from my_library.text.marks import BRACKETS, is_terminal, touches_previous
+from my_library.text.tokens import Token, is_punctuation
+
+
+@dataclass(slots=True)
+class Node:
+    """An ``S`` or ``SEG`` with children, or a leaf with text: a word ``W`` or punctuation ``C``.
+
+    ``continues`` is the start of the ``S`` that this one resumes after an interruption.
+    """
+
+    label: str
+    start: int
+    end: int
+    children: list["Node"] = field(default_factory=list)
+    text: str | None = None
+    continues: int | None = None
+
+    def walk(self) -> Iterator["Node"]:
+        """This node and all below it, in reading order."""
+        return walk([self])
+
+    def leaves(self) -> list["Node"]:
+        return [node for node in self.walk() if node.text is not None]
+
+    def to_json(self) -> dict[str, Any]:
+        record: dict[str, Any] = {"label": self.label, "start": self.start, "end": self.end}
+        if self.text is not None:
+            record["text"] = self.text
+            return record
+        if self.continues is not None:
+            record["continues"] = self.continues
+        record["children"] = [child.to_json() for child in self.children]
+        return record
+
+
+@dataclass(slots=True)
+class SentenceTree(Node, Drawable):
+    """A top-level sentence. ``paragraph`` counts from 0, and ``depth`` is its levels of ``SEG``."""
+
+    source: str | None = None
+    paragraph: int = 0
+    depth: int = 0
+
+    def to_json(self) -> dict[str, Any]:
+        place = {"source": self.source, "paragraph": self.paragraph, "depth": self.depth}
+        return place | Node.to_json(self)
+
+
+def is_inner_stop(tokens: Sequence[Token], index: int, end: int) -> bool:
+    """Whether a full stop belongs to the word before it, because its stretch of text goes on."""
+    return (
+        tokens[index].form == "."
+        and index + 1 < end
+        and touches_previous(tokens, index)
+        and not is_punctuation(tokens[index - 1].form)
+        and (tokens[index + 1].form == "," or not is_punctuation(tokens[index + 1].form))
+    )
+
+
+def to_tree(text: str, tokens: Sequence[Token], sentence: Span, paragraph: int = 0) -> SentenceTree:
+    start, end = tokens[sentence.start].start, tokens[sentence.end - 1].end
+    children = _children(text, tokens, sentence)
+    return SentenceTree(S, start, end, children, paragraph=paragraph, depth=depth(sentence))
+
+
+def _leaves(text: str, tokens: Sequence[Token], start: int, end: int) -> list[Node]:
+    leaves: list[Node] = []
+    for index in range(start, end):
+        form, first, last = tokens[index]
+        label = "C" if is_punctuation(form) else "W"
+        if form == "." and leaves and is_inner_stop(tokens, index, end):
+            label, first = "W", leaves.pop().start
+        leaves.append(Node(label, first, last, [], text[first:last]))
+    return leaves
+
+
+def _children(text: str, tokens: Sequence[Token], span: Span) -> list[Node]:
+    nodes: list[Node] = []
+    position = span.start
+    interrupted: Span | None = None
+    for child in span.children:
+        nodes += _leaves(text, tokens, position, child.start)
+        start, end = tokens[child.start].start, tokens[child.end - 1].end
+        nodes.append(Node(child.label, start, end, _children(text, tokens, child)))
+        if speech := speech_in(tokens, child):
+            # A colon announces new speech.
+            if interrupted and tokens[child.start - 1].form != ":":
+                first = next(node for node in nodes[-1].children if node.label == S)
+                first.continues = tokens[interrupted.start].start
+            ending = tokens[trim(tokens, speech[-1].start, speech[-1].end)[1] : speech[-1].end]
+            interrupted = None if any(is_terminal(each.form) for each in ending) else speech[-1]
+        position = child.end
+    return nodes + _leaves(text, tokens, position, span.end)
+
+
+def speech_in(tokens: Sequence[Token], span: Span) -> list[Span]:
+    """The sentences of a span, if it is quoted speech."""
+    if span.label != SEG or tokens[span.start].form in BRACKETS:
+        return []
+    return [child for child in span.children if child.label == S]

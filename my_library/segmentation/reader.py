@@ -1,0 +1,122 @@
+"""Books, UD treebanks and bracketed trees as instances for a segmenter."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from allennlp.common import FromParams
+from allennlp.data import DatasetReader, Instance
+
+from my_library.nn.fields import RecordField, WordsField
+from my_library.segmentation.brackets import read_brackets, to_paragraph
+from my_library.segmentation.clause_rules import ClauseRules
+from my_library.segmentation.damage import choose_mark, remove_token, restyle
+from my_library.segmentation.rules import apply_rules
+from my_library.segmentation.spans import Paragraph, shifted
+from my_library.segmentation.ud_teacher import group_sentences, read_paragraph
+from my_library.text.conllu import read_conllu
+from my_library.text.corpora import data_entries, resolve
+from my_library.text.files import read_text
+from my_library.text.marks import touches_previous
+from my_library.text.paragraphs import find_paragraphs
+from my_library.text.tokens import Token, is_punctuation, tokenize
+
+BRACKET_SUFFIXES = (".mrg", ".trees")
+
+
+@dataclass
+class Teacher(FromParams):
+    """One entry of a data path. ``repeat`` gives it more weight in training."""
+
+    path: str
+    repeat: int = 1
+
+
+@DatasetReader.register("segments")
+class SegmentReader(DatasetReader):
+    """Reads one paragraph an instance. A file's ending says where its trees come from.
+
+    Text is labelled by the rule system with ``clause_rules``, ``.conllu`` by its dependency trees,
+    and ``.mrg`` or ``.trees`` holds bracketed trees. A ``#PART`` applies to each file.
+
+    The other options are for training. ``piece_size`` regroups each paragraph's sentences into
+    pieces of about that many tokens, and leaves out a sentence of over four times that length.
+    ``restyle_rate`` is the share of pieces that get another quotation style, and ``damage_rate``
+    the share that also appear with one quote or bracket removed.
+    """
+
+    def __init__(
+        self,
+        clause_rules: ClauseRules,
+        piece_size: int | None = None,
+        restyle_rate: float = 0.0,
+        damage_rate: float = 0.0,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        self.clause_rules = clause_rules
+        self.piece_size = piece_size
+        self.restyle_rate = restyle_rate
+        self.damage_rate = damage_rate
+
+    def _read(self, file_path: Any) -> Iterator[Instance]:
+        random = Random(0)
+        for teacher in data_entries(file_path, Teacher):
+            source = resolve(teacher.path, [".txt", ".conllu", *BRACKET_SUFFIXES])
+            for file in source.files:
+                for text, whole in source.select(self._read_file(file)) * teacher.repeat:
+                    for paragraph in self._vary(whole, random):
+                        yield self.text_to_instance(text, paragraph)
+
+    def _read_file(self, file: Path) -> list[tuple[str, Paragraph]]:
+        if file.suffix.lower() == ".conllu":
+            return list(map(read_paragraph, group_sentences(read_conllu(file, check_trees=True))))
+        if file.suffix.lower() in BRACKET_SUFFIXES:
+            return list(map(to_paragraph, read_brackets(file)))
+        text = read_text(file)
+        paragraphs = filter(None, (tokenize(text, *span) for span in find_paragraphs(text)))
+        return [
+            (text, Paragraph(each, apply_rules(each, self.clause_rules))) for each in paragraphs
+        ]
+
+    def _vary(self, whole: Paragraph, random: Random) -> Iterator[Paragraph]:
+        for piece in _cut(whole, self.piece_size) if self.piece_size else [whole]:
+            if random.random() < self.restyle_rate:
+                piece = restyle(piece, random)
+            yield piece
+            if (
+                random.random() < self.damage_rate
+                and (mark := choose_mark(piece, random)) is not None
+            ):
+                yield remove_token(piece, mark)
+
+    def text_to_instance(self, text: str, paragraph: Paragraph) -> Instance:  # type: ignore[override]
+        """``paragraph`` has offsets into ``text``. Its sentences, if it has any, are gold."""
+        words = WordsField(_with_spacing(paragraph.tokens))
+        return Instance(
+            {"words": words, "paragraph": RecordField(paragraph), "text": RecordField(text)}
+        )
+
+
+def _with_spacing(tokens: Sequence[Token]) -> list[str]:
+    """The forms, each mark with the spaces around it, which tell if a quote opens."""
+    words = [token.form for token in tokens]
+    for at, form in enumerate(words):
+        if is_punctuation(form):
+            before, after = touches_previous(tokens, at), touches_previous(tokens, at + 1)
+            words[at] = " " * (not before) + form + " " * (not after)
+    return words
+
+
+def _cut(paragraph: Paragraph, size: int) -> Iterator[Paragraph]:
+    groups: list[list] = [[]]
+    for sentence in paragraph.sentences:
+        if groups[-1] and sentence.end - groups[-1][0].start > size:
+            groups.append([])
+        groups[-1].append(sentence)
+    for group in groups:
+        start, end = group[0].start, group[-1].end
+        if end - start <= 4 * size:
+            yield Paragraph(paragraph.tokens[start:end], shifted(group, -1, -start))

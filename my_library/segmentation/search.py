@@ -1,0 +1,93 @@
+"""Follow gold actions, or search for the best ones, under any scorer of configurations."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from my_library.segmentation.transitions import NUM_ACTIONS, REDUCE, Configurations
+
+_ILLEGAL = -1e9
+
+
+class Scorer(Protocol):
+    """A model's own state for each row of ``configurations``."""
+
+    configurations: Configurations
+
+    def score(self) -> Tensor:
+        """(num_rows, NUM_ACTIONS), unnormalised."""
+
+    def apply(self, actions: NDArray) -> None:
+        """Advance the scorer and its configurations."""
+
+    def select(self, rows: NDArray) -> None:
+        """Keep, repeat or reorder rows."""
+
+
+def _log_probabilities(scores: Tensor, legal: NDArray) -> Tensor:
+    is_illegal = torch.as_tensor(~legal, device=scores.device)
+    return scores.float().masked_fill(is_illegal, _ILLEGAL).log_softmax(dim=-1)
+
+
+def action_loss(scorer: Scorer, gold: Sequence[list[int]]) -> Tensor:
+    """The mean negative log-likelihood of the gold actions, one list for each row."""
+    # Shape: (num_steps, num_rows). Finished rows reduce, which is certain and costs nothing.
+    steps = numpy.full((max(map(len, gold)), len(gold)), REDUCE)
+    for row, actions in enumerate(gold):
+        steps[: len(actions), row] = actions
+    scores, legal = [], []
+    for actions in steps:
+        scores.append(scorer.score())
+        legal.append(scorer.configurations.legal())
+        scorer.apply(actions)
+    log_probabilities = _log_probabilities(torch.cat(scores), numpy.concatenate(legal))
+    targets = torch.as_tensor(steps.ravel(), device=log_probabilities.device)
+    loss = torch.nn.functional.nll_loss(log_probabilities, targets, reduction="sum")
+    return loss / sum(map(len, gold))
+
+
+def best_actions(scorer: Scorer, beam_size: int) -> list[list[int]]:
+    """Beam search for each row; a beam of 1 is greedy. Time and memory are linear in the steps.
+
+    A paragraph leaves the batch when its best hypothesis is finished, since no other can gain.
+    """
+    num_paragraphs = len(scorer.configurations.depth)
+    active = numpy.arange(num_paragraphs)
+    scorer.select(active.repeat(beam_size))
+    # Shape: (num_active, beam_size), best first
+    totals = numpy.full((num_paragraphs, beam_size), -numpy.inf)
+    totals[:, 0] = 0
+    trail = []
+    while len(active):
+        legal = scorer.configurations.legal()
+        step = _log_probabilities(scorer.score(), legal).cpu().numpy()
+        candidates = (totals.reshape(-1, 1) + step).reshape(len(active), -1)
+        # An illegal action ranks below a legal one, even one of a hypothesis that is still empty.
+        best = numpy.lexsort((-candidates, ~legal.reshape(candidates.shape)))[:, :beam_size]
+        totals = numpy.take_along_axis(candidates, best, axis=1)
+        parents, actions = numpy.divmod(best, NUM_ACTIONS)
+        trail.append((active, parents, actions))
+        first_rows = beam_size * numpy.arange(len(active))[:, None]
+        if beam_size > 1:
+            scorer.select((first_rows + parents).ravel())
+        scorer.apply(actions.ravel())
+        goes_on = ~scorer.configurations.is_done()[::beam_size]
+        if not goes_on.all():
+            scorer.select(numpy.flatnonzero(goes_on.repeat(beam_size)))
+            active, totals = active[goes_on], totals[goes_on]
+    return _trace_back(trail, num_paragraphs)
+
+
+def _trace_back(trail: list[tuple[NDArray, NDArray, NDArray]], count: int) -> list[list[int]]:
+    sequences: list[list[int]] = [[] for _ in range(count)]
+    hypotheses = numpy.zeros(count, dtype=int)
+    for active, parents, actions in reversed(trail):
+        chosen = numpy.arange(len(active)), hypotheses[active]
+        for paragraph, action in zip(active.tolist(), actions[chosen].tolist(), strict=True):
+            sequences[paragraph].append(action)
+        hypotheses[active] = parents[chosen]
+    return [sequence[::-1] for sequence in sequences]

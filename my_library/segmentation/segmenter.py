@@ -1,0 +1,80 @@
+"""The base of all segmenter models, and the rule system as one of them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from allennlp.data import Vocabulary
+from allennlp.models import Model
+from torch import Tensor
+
+from my_library.nn.model import ScoredModel
+from my_library.nn.words import Words
+from my_library.segmentation.clause_rules import ClauseRules
+from my_library.segmentation.metrics import brackets, clauses
+from my_library.segmentation.rules import apply_rules
+from my_library.segmentation.search import Scorer, action_loss, best_actions
+from my_library.segmentation.spans import Paragraph, Span
+from my_library.segmentation.transitions import Units, from_actions, to_actions
+
+
+class Segmenter(ScoredModel):
+    """Maps the tokens of a paragraph to its sentences."""
+
+    default_predictor = "segmenter"
+    detailed_scores = ("f1", "clause_f1")
+
+    def compute_loss(self, words: Sequence[Words], gold: Sequence[Paragraph]) -> Tensor:
+        raise NotImplementedError
+
+    def segment(self, words: Sequence[Words], paragraphs: Sequence[Paragraph]) -> list[list[Span]]:
+        raise NotImplementedError
+
+    def forward(  # type: ignore[override]
+        self, words: Sequence[Words], paragraph: Sequence[Paragraph], text: Sequence[Words]
+    ) -> dict[str, Any]:
+        """A ``paragraph`` that has sentences is gold. Outside training, gives ``"sentences"``."""
+        if self.training:
+            return {"loss": self.compute_loss(words, paragraph)}
+        found = self.segment(words, paragraph)
+        for (tokens, gold), ours in zip(paragraph, found, strict=True):
+            if gold:
+                self.scores.compare("f1", brackets(tokens, ours), brackets(tokens, gold))
+                self.scores.compare("clause_f1", clauses(tokens, ours), clauses(tokens, gold))
+        return {"sentences": found}
+
+
+class TransitionSegmenter(Segmenter):
+    """A segmenter that scores actions. ``beam_size`` 1 decodes greedily."""
+
+    def __init__(self, vocab: Vocabulary, beam_size: int = 1, **kwargs: Any) -> None:
+        super().__init__(vocab, **kwargs)
+        self.beam_size = beam_size
+
+    def start(self, words: Sequence[Words], units: Sequence[Units]) -> Scorer:
+        raise NotImplementedError
+
+    def compute_loss(self, words: Sequence[Words], gold: Sequence[Paragraph]) -> Tensor:
+        units = [Units(each.tokens) for each in gold]
+        actions = [to_actions(a, b.sentences) for a, b in zip(units, gold, strict=True)]
+        return action_loss(self.start(words, units), actions)
+
+    def segment(self, words: Sequence[Words], paragraphs: Sequence[Paragraph]) -> list[list[Span]]:
+        units = [Units(each.tokens) for each in paragraphs]
+        return list(
+            map(from_actions, units, best_actions(self.start(words, units), self.beam_size))
+        )
+
+
+@Model.register("rule_segmenter")
+class RuleSegmenter(Segmenter):
+    """The rule system behind the interface of a model, so that it is used and scored like one."""
+
+    def __init__(self, vocab: Vocabulary, clause_rules: ClauseRules, **kwargs: Any) -> None:
+        super().__init__(vocab, **kwargs)
+        self.clause_rules = clause_rules
+        # AllenNLP asks a model's first parameter for its device.
+        self.device_marker = torch.nn.Parameter(torch.zeros(0))
+
+    def segment(self, words: Sequence[Words], paragraphs: Sequence[Paragraph]) -> list[list[Span]]:
+        return [apply_rules(each.tokens, self.clause_rules) for each in paragraphs]

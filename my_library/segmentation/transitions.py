@@ -1,0 +1,137 @@
+"""The top-down transition system of an RNNG (Dyer et al. 2016), for many paragraphs at once.
+
+Segments begin and end at punctuation, so unlike the paper's, a shift moves a whole *unit*: a run
+of words, or one punctuation mark.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import numpy
+from numpy.typing import NDArray
+
+from my_library.segmentation.spans import MAX_DEPTH, SEG, S, Span
+from my_library.text.tokens import Token, is_punctuation
+
+SHIFT, REDUCE, OPEN_S, OPEN_SEG = range(4)
+NUM_ACTIONS = 4
+_OPENS = {S: OPEN_S, SEG: OPEN_SEG}
+_LABELS = {OPEN_S: S, OPEN_SEG: SEG}
+
+
+class Units:
+    """A paragraph's units. Unit ``i`` is the tokens ``edges[i]:edges[i + 1]``."""
+
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        is_mark = numpy.array([is_punctuation(token.form) for token in tokens])
+        starts = numpy.flatnonzero(numpy.concatenate([[True], is_mark[1:] | is_mark[:-1]]))
+        self.edges: list[int] = [*starts.tolist(), len(tokens)]
+        self.is_word: NDArray = ~is_mark[starts]
+
+    def __len__(self) -> int:
+        return len(self.is_word)
+
+
+def to_actions(units: Units, sentences: Iterable[Span]) -> list[int]:
+    """The actions that build a tree. A span that no action can build is replaced by its children.
+
+    >>> from my_library.text.tokens import tokenize
+    >>> units = Units(tokenize("Wenn es geht, gern."))
+    >>> actions = to_actions(units, [Span(S, 0, 6, [Span(SEG, 0, 4, [])])])
+    >>> actions == [OPEN_S, OPEN_SEG, SHIFT, SHIFT, REDUCE, SHIFT, SHIFT, REDUCE]
+    True
+    """
+    unit_at = {edge: index for index, edge in enumerate(units.edges)}
+    actions: list[int] = []
+    position = 0
+
+    def shift_to(end: int) -> None:
+        nonlocal position
+        actions.extend([SHIFT] * (unit_at[end] - position))
+        position = unit_at[end]
+
+    def build(span: Span, parent: str | None, depth: int) -> None:
+        fits = span.start in unit_at and span.end in unit_at and depth < MAX_DEPTH
+        fits = fits and (span.label, parent) != (S, S)
+        if fits:
+            shift_to(span.start)
+            actions.append(_OPENS[span.label])
+        for child in span.children:
+            build(child, span.label if fits else parent, depth + fits)
+        if fits:
+            shift_to(span.end)
+            actions.append(REDUCE)
+
+    pending: list[Span] = []
+    for sentence in sentences:  # Sentences with no mark between them become one.
+        pending.append(sentence)
+        if sentence.end in unit_at:
+            children = [child for each in pending for child in each.children]
+            build(Span(S, pending[0].start, sentence.end, children), None, 0)
+            pending = []
+    return actions
+
+
+def from_actions(units: Units, actions: Iterable[int]) -> list[Span]:
+    """The sentences that legal actions build."""
+    stack = [Span("ROOT", 0, 0, [])]
+    position = 0
+    for action in actions:
+        if action == SHIFT:
+            position += 1
+        elif action != REDUCE:
+            stack.append(Span(_LABELS[action], units.edges[position], 0, []))
+        elif len(stack) > 1:
+            label, start, _, children = stack.pop()
+            stack[-1].children.append(Span(label, start, units.edges[position], children))
+    return stack[0].children
+
+
+class Configurations:
+    """One parser configuration a row. Any legal actions lead to a tree of the scheme.
+
+    The units of all paragraphs are numbered in one series, with a spare number after each
+    paragraph for its empty buffer. ``position`` is the number of the next unit.
+    """
+
+    def __init__(self, paragraphs: Sequence[Units]) -> None:
+        sizes = numpy.array([len(units) for units in paragraphs])
+        self.is_word = numpy.concatenate([[*units.is_word, False] for units in paragraphs])
+        self.end = numpy.cumsum(sizes + 1) - 1
+        self.position = self.end - sizes
+        last_words = [numpy.flatnonzero(units.is_word).max(initial=-1) for units in paragraphs]
+        self.last_word = self.position + last_words
+        self.depth = numpy.zeros_like(sizes)
+        self.has_word = numpy.zeros(len(sizes), dtype=bool)
+        # Shape: (num_rows, MAX_DEPTH + 1), the action that opened each level
+        self.opened = numpy.zeros((len(sizes), MAX_DEPTH + 1), dtype=numpy.int64)
+
+    def select(self, rows: NDArray) -> None:
+        for name in ("end", "position", "last_word", "depth", "has_word", "opened"):
+            setattr(self, name, getattr(self, name)[rows])
+
+    def top(self) -> NDArray:
+        """The action that opened the innermost open node, or 0 at the paragraph level."""
+        return self.opened[numpy.arange(len(self.depth)), self.depth]
+
+    def is_done(self) -> NDArray:
+        return (self.depth == 0) & (self.position == self.end)
+
+    def legal(self) -> NDArray:
+        """(num_rows, NUM_ACTIONS). A finished row can only reduce, which does nothing."""
+        has_input, has_words = self.position < self.end, self.position <= self.last_word
+        is_open = self.depth > 0
+        can_open = has_words & (self.depth < MAX_DEPTH)
+        legal = numpy.empty((len(is_open), NUM_ACTIONS), dtype=bool)
+        legal[:, SHIFT] = is_open & has_input
+        # Every node gets a word, and the last sentence gets the last punctuation.
+        legal[:, REDUCE] = ~has_input | is_open & self.has_word & (has_words | (self.depth > 1))
+        legal[:, OPEN_S] = ~is_open & has_input | can_open & (self.top() == OPEN_SEG)
+        legal[:, OPEN_SEG] = is_open & can_open
+        return legal
+
+    def apply(self, actions: NDArray) -> None:
+        shifts, opens = actions == SHIFT, actions >= OPEN_S
+        self.has_word = ~opens & (self.has_word | shifts & self.is_word[self.position])
+        self.position = self.position + shifts
+        self.depth = numpy.maximum(self.depth + opens - (actions == REDUCE), 0)
+        self.opened[opens, self.depth[opens]] = actions[opens]

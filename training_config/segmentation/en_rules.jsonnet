@@ -1,0 +1,2 @@
+// The bundled "en-rules".
+(import 'rules.jsonnet') + { language: 'en' }

@@ -1,0 +1,4 @@
+(import 'rnng.libsonnet') + (import 'table2.libsonnet') + {
+  num_epochs: 14,
+  model+: { dropout: 0.3, context_encoder+: { dropout: 0.3 }, word_encoder+: { word_dropout: 0.15 } },
+}
