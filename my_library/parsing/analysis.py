@@ -1,0 +1,78 @@
+"""What the parser says about words and sentences."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from my_library.drawable import Drawable
+from my_library.text.conllu import Row, Sentence
+
+
+class Analysis(NamedTuple):
+    """``head`` counts from 1 within the parsed sequence, and 0 is the root."""
+
+    lemma: str
+    upos: str
+    xpos: str
+    feats: str
+    head: int
+    deprel: str
+
+
+class ParsedWord(NamedTuple):
+    """The words of one token ("im" is "in dem") share its ``start`` and ``end``.
+
+    ``relinked`` says that splitting gave the word another head or relation than the whole parse.
+    """
+
+    id: int
+    form: str
+    lemma: str
+    upos: str
+    xpos: str
+    feats: str
+    head: int
+    deprel: str
+    start: int
+    end: int
+    relinked: bool
+
+
+@dataclass
+class ParsedSentence(Drawable):
+    """``frame`` holds the comments, forms, multiword tokens and MISC around the analysis."""
+
+    text: str
+    words: list[ParsedWord]
+    frame: Sentence
+    source: str | None = None
+
+    @property
+    def start(self) -> int:
+        return self.words[0].start
+
+    @property
+    def end(self) -> int:
+        return self.words[-1].end
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "source": self.source,
+            "sent_id": self.frame.get_comment("sent_id"),
+            "start": self.start,
+            "end": self.end,
+            "text": self.text,
+            "words": [word._asdict() for word in self.words],
+        }
+
+    def to_conllu(self) -> str:
+        """Enhanced dependencies and their empty nodes belong to the old tree, and are left out."""
+        rows = []
+        for row in self.frame.rows:
+            if row.id.isdigit():
+                _, form, lemma, upos, xpos, feats, head, deprel, *_ = self.words[int(row.id) - 1]
+                rows.append(
+                    Row(row.id, form, lemma, upos, xpos, feats, str(head), deprel, "_", row.misc)
+                )
+            elif "-" in row.id:
+                rows.append(row)
+        return Sentence(self.frame.comments, rows).to_conllu()

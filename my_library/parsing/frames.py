@@ -1,0 +1,96 @@
+"""Sentences that are ready to parse: UD words, their offsets, and their segments."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from my_library.segmentation.nodes import is_inner_stop
+from my_library.segmentation.predictor import Segmented
+from my_library.segmentation.spans import Span, flat_sentences, walk
+from my_library.text.conllu import Row, Sentence
+from my_library.text.tokens import Token, split_hyphens
+
+Range = tuple[int, int]
+
+
+class Frame(NamedTuple):
+    """``offsets`` are character spans, one a word. ``segments`` are word ranges, outer first."""
+
+    sentence: Sentence
+    forms: list[str]
+    offsets: list[Range]
+    segments: list[Range]
+
+
+def with_segments(frame: Frame, tokens: Sequence[Token], sentences: Sequence[Span]) -> Frame:
+    """Add the nodes below ``sentences`` that cover some, but not all, of a frame's words."""
+    starts = [start for start, _ in frame.offsets]
+    ranges = (
+        (
+            bisect_left(starts, tokens[span.start].start),
+            bisect_left(starts, tokens[span.end - 1].end),
+        )
+        for sentence in sentences
+        for span in walk(sentence.children)
+    )
+    return frame._replace(
+        segments=[(a, b) for a, b in dict.fromkeys(ranges) if 0 < b - a < len(starts)]
+    )
+
+
+class WordSplitter:
+    """Turns our tokens into a treebank's words. ``contractions`` maps "im" to "in", "dem"."""
+
+    def __init__(self, contractions: Mapping[str, list[str]], splits_hyphens: bool) -> None:
+        self.contractions = contractions
+        self.splits_hyphens = splits_hyphens
+
+    def frames(self, paragraph: Segmented) -> Iterator[Frame]:
+        """A paragraph's flat sentences."""
+        tokens = paragraph.tokens
+        for tree in paragraph.sentences:
+            for start, end in flat_sentences(tree):
+                yield with_segments(self.frame(paragraph.text, tokens, start, end), tokens, [tree])
+
+    def frame(self, text: str, tokens: Sequence[Token], start: int, end: int) -> Frame:
+        """The tokens ``start:end`` of a paragraph as one sentence, without segments."""
+        surface: list[Token] = []
+        inner_ends: set[int] = set()
+        for at in range(start, end):
+            token = tokens[at]
+            if token.form == "." and surface and is_inner_stop(tokens, at, end):
+                surface[-1] = Token(surface[-1].form + ".", surface[-1].start, token.end)
+            elif self.splits_hyphens and "-" in token.form:
+                parts = split_hyphens(text, token)
+                inner_ends.update(part.end for part in parts[:-1])
+                surface += parts
+            else:
+                surface.append(token)
+        rows: list[Row] = []
+        frame = Frame(Sentence([], rows), [], [], [])
+        written = ""
+        next_starts = [each.start for each in [*surface[1:], *tokens[end : end + 1]]] + [-1]
+        for (form, first, last), next_start in zip(surface, next_starts, strict=False):
+            # A compound may be wrapped at its hyphen.
+            is_joined = last == next_start or last in inner_ends
+            written += form if is_joined else form + " "
+            misc = f"{'SpaceAfter=No|' * is_joined}TokenRange={first}:{last}"
+            number = len(frame.forms) + 1
+            words = self._expand(form)
+            if len(words) > 1:
+                rows.append(Row(f"{number}-{number + len(words) - 1}", form, misc=misc))
+                rows += [Row(str(at), word) for at, word in enumerate(words, number)]
+            else:
+                rows.append(Row(str(number), form, misc=misc))
+            frame.forms.extend(words)
+            frame.offsets.extend([(first, last)] * len(words))
+        frame.sentence.comments.append(f"# text = {written.rstrip()}")
+        return frame
+
+    def _expand(self, form: str) -> list[str]:
+        words = self.contractions.get(form.lower())
+        if not words:
+            return [form]
+        if "".join(words) == form.lower():
+            return [form[: len(words[0])], *words[1:]]
+        return [words[0].capitalize() if form[0].isupper() else words[0], *words[1:]]

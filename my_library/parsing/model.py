@@ -1,0 +1,197 @@
+"""A tagger, lemmatiser and biaffine dependency parser (Dozat and Manning 2017) in one model."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from allennlp.common import Lazy
+from allennlp.data import Vocabulary
+from allennlp.models import Model
+from allennlp.models.archival import NAMED_ARCHIVES
+from allennlp.modules import Seq2SeqEncoder
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn import Linear, Parameter
+from torch.nn.functional import cross_entropy
+
+from my_library.errors import InputError
+from my_library.nn.model import ScoredModel
+from my_library.nn.spanning_tree import best_tree
+from my_library.nn.words import WordEncoder, Words, word_mask
+from my_library.parsing.analysis import Analysis
+from my_library.parsing.lemmas import apply_rule
+from my_library.parsing.metrics import count_right
+from my_library.parsing.reader import TAGS
+from my_library.parsing.relink import Relinker
+from my_library.text.conllu import Sentence
+
+_MAX_DISTANCE = 20
+_MASKED = -1e4
+# Each label namespace begins with padding and the unknown label, which are never predicted.
+_FIRST_LABEL = 2
+_LEMMA_CANDIDATES = 8
+
+
+@Model.register("tagger_parser")
+class TaggerParser(ScoredModel):
+    """Reads words alone, and gives each sentence one tree with one root.
+
+    Beyond the paper's parser, an arc's score has a term for its signed length, weighted by the
+    dependent, which helps with little data.
+
+    The last three options are the defaults of the predictor: the bundled ``segmenter`` for the
+    model's language, the ``relinker``, and what an arc pays for each segment that it crosses.
+    """
+
+    default_predictor = "split_parse_relink"
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        word_encoder: WordEncoder,
+        context_encoder: Lazy[Seq2SeqEncoder],
+        arc_dim: int = 256,
+        label_dim: int = 128,
+        num_styles: int = 1,
+        dropout: float = 0.3,
+        word_dropout: float = 0.0,
+        segmenter: str = "de-segmenter",
+        relinker: Relinker | None = None,
+        crossing_cost: float = 0.0,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        if segmenter not in NAMED_ARCHIVES:
+            raise InputError(f"expected a bundled model as the segmenter, but got {segmenter!r}")
+        self.segmenter, self.relinker = segmenter, relinker or Relinker()
+        self.crossing_cost = crossing_cost
+        input_dim = word_encoder.get_output_dim()
+        self.word_encoder = word_encoder
+        self.styles = Parameter(torch.zeros(num_styles, input_dim))
+        self.context_encoder = context_encoder.construct(input_size=input_dim)
+        hidden_dim = self.context_encoder.get_output_dim()
+        self.dropout = torch.nn.Dropout(dropout)
+        self.word_dropout = torch.nn.Dropout1d(word_dropout)
+        self.root = Parameter(torch.zeros(1, 1, hidden_dim))
+        self.arc_dependent, self.arc_head = (Linear(hidden_dim, arc_dim) for _ in range(2))
+        self.arc_product = Linear(arc_dim, arc_dim)
+        self.arc_distance = Linear(arc_dim, 2 * _MAX_DISTANCE + 2)
+        torch.nn.init.zeros_(self.arc_product.weight)
+        self.label_dependent, self.label_head = (Linear(hidden_dim, label_dim) for _ in range(2))
+        self.label_scorer = Linear(3 * label_dim, vocab.get_vocab_size("deprel"))
+        self.tag_projection = Linear(hidden_dim + input_dim, 2 * label_dim)
+        self.taggers = torch.nn.ModuleDict(
+            {tag: Linear(2 * label_dim, vocab.get_vocab_size(tag)) for tag in TAGS}
+        )
+
+    def forward(  # type: ignore[override]
+        self,
+        words: Sequence[Words],
+        forms: Sequence[Words],
+        style: Tensor,
+        sentence: Sequence[Sentence] = (),
+        crossings: Sequence[NDArray | None] = (),
+        heads: Tensor | None = None,
+        **labels: Tensor,
+    ) -> dict[str, Any]:
+        """Outside training, ``"analyses"`` holds a list of ``Analysis`` for each sentence."""
+        mask = word_mask(words, style.device)
+        embedded = self.word_dropout(self.word_encoder(words))
+        embedded = self.dropout(embedded) + self.styles[style, None]
+        # Shape: (batch_size, num_words, hidden_dim)
+        states = self.dropout(self.context_encoder(embedded, mask))
+        # Shape: (batch_size, num_words + 1, hidden_dim)
+        candidates = torch.cat([self.root.expand(len(states), -1, -1), states], dim=1)
+        arc_scores = self._score_arcs(states, candidates, mask)
+        # Shape: (total_words, 2 * label_dim)
+        tag_states = self._project(self.tag_projection, torch.cat([states, embedded], -1)[mask])
+        tag_scores = {tag: tagger(tag_states) for tag, tagger in self.taggers.items()}
+
+        output: dict[str, Any] = {}
+        if heads is not None:
+            scores = tag_scores | {"deprel": self._score_labels(states, candidates, heads, mask)}
+            losses = [
+                cross_entropy(scores[name], labels[name][mask], ignore_index=0, reduction="sum")
+                for name in scores
+            ]
+            output["loss"] = cross_entropy(arc_scores[mask], heads[mask]) + sum(losses) / mask.sum()
+        if not self.training:
+            best_heads = self._decode_heads(arc_scores, mask, crossings)
+            label_scores = self._score_labels(states, candidates, best_heads, mask)
+            output["analyses"] = self._analyse(forms, best_heads[mask], label_scores, tag_scores)
+            if heads is not None:
+                self._score(output["analyses"], sentence)
+        return output
+
+    def _project(self, layer: Linear, states: Tensor) -> Tensor:
+        return self.dropout(torch.nn.functional.leaky_relu(layer(states), 0.1))
+
+    def _score_arcs(self, states: Tensor, candidates: Tensor, mask: Tensor) -> Tensor:
+        """(batch_size, num_words, num_words + 1): the score of each head for each word."""
+        dependents = self._project(self.arc_dependent, states)
+        scores = self.arc_product(dependents) @ self._project(self.arc_head, candidates).mT
+        positions = torch.arange(candidates.size(1), device=mask.device)
+        distances = positions - positions[1:, None]
+        buckets = distances.clamp(-_MAX_DISTANCE, _MAX_DISTANCE) + _MAX_DISTANCE + 1
+        buckets[:, 0] = 0
+        scores = scores + self.arc_distance(dependents).gather(2, buckets.expand_as(scores))
+        is_head = torch.nn.functional.pad(mask, (1, 0), value=True)[:, None] & (distances != 0)
+        return scores.masked_fill(~is_head, _MASKED)
+
+    def _score_labels(
+        self, states: Tensor, candidates: Tensor, heads: Tensor, mask: Tensor
+    ) -> Tensor:
+        """(total_words, num_deprels): the score of each relation to the given heads."""
+        rows = torch.arange(len(heads), device=heads.device)[:, None]
+        dependent = self._project(self.label_dependent, states[mask])
+        head = self._project(self.label_head, candidates[rows, heads][mask])
+        return self.label_scorer(torch.cat([dependent, head, dependent * head], dim=-1))
+
+    def _decode_heads(
+        self, arc_scores: Tensor, mask: Tensor, crossings: Sequence[NDArray | None]
+    ) -> Tensor:
+        padded = arc_scores.detach().float().cpu().numpy()
+        scores = [each[:n, : n + 1] for each, n in zip(padded, mask.sum(1).tolist(), strict=True)]
+        for at, counts in enumerate(crossings):
+            if counts is not None:
+                scores[at] = scores[at] - self.crossing_cost * counts
+        trees = map(best_tree, scores)
+        heads = torch.zeros_like(mask, dtype=torch.long)
+        heads[mask] = torch.tensor([head for tree in trees for head in tree], device=mask.device)
+        return heads
+
+    def _rank(self, namespace: str, scores: Tensor, count: int = 1) -> list[list[str]]:
+        """The best labels for each word. A column that training never saw gives none."""
+        names = self.vocab.get_index_to_token_vocabulary(namespace)
+        scores = scores[:, _FIRST_LABEL:]
+        best = scores.topk(min(count, scores.size(1))).indices + _FIRST_LABEL
+        return [[names[index] for index in row] for row in best.tolist()]
+
+    def _analyse(
+        self,
+        forms: Sequence[Words],
+        heads: Tensor,
+        label_scores: Tensor,
+        tag_scores: dict[str, Tensor],
+    ) -> list[list[Analysis]]:
+        rows = zip(
+            self._rank("lemma", tag_scores["lemma"], _LEMMA_CANDIDATES),
+            zip(*(self._rank(tag, tag_scores[tag]) for tag in TAGS[1:]), strict=True),
+            heads.tolist(),
+            self._rank("deprel", label_scores, 2),
+            strict=True,
+        )
+
+        def analyse(form: str) -> Analysis:
+            rules, tags, head, deprels = next(rows)
+            lemma = next(filter(None, (apply_rule(rule, form) for rule in rules)), form)
+            upos, xpos, feats = (best[0] if best else "_" for best in tags)
+            deprel = next((each for each in deprels if each != "root"), "dep") if head else "root"
+            return Analysis(lemma, upos, xpos, feats, head, deprel)
+
+        return [[analyse(form) for form in each] for each in forms]
+
+    def _score(self, analyses: Sequence[list[Analysis]], sentences: Sequence[Sentence]) -> None:
+        for found, sentence in zip(analyses, sentences, strict=True):
+            for name, right in count_right(found, sentence.words).items():
+                self.scores.add_accuracy(name, right, len(found))

@@ -1,0 +1,186 @@
+"""From raw text or CoNLL-U to UD trees: segment, parse the parts, and relink them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import count, groupby, islice, repeat
+from typing import Any
+
+from allennlp.common import JsonDict, Params
+from allennlp.data import Instance
+from allennlp.predictors import Predictor
+from more_itertools import constrained_batches
+
+from my_library.drawable import Sentences
+from my_library.errors import InputError
+from my_library.nn.fields import RecordField, Words, get_record
+from my_library.nn.predictor import TextPredictor, load_predictor
+from my_library.parsing.analysis import Analysis, ParsedSentence, ParsedWord
+from my_library.parsing.frames import Frame, WordSplitter, with_segments
+from my_library.parsing.guidance import count_crossings
+from my_library.parsing.inner import InnerParser
+from my_library.parsing.model import TaggerParser
+from my_library.parsing.reader import CONTRACTIONS, TreebankReader
+from my_library.parsing.relink import Relinker
+from my_library.parsing.split import Split, paper_selects, split
+from my_library.segmentation.predictor import SegmenterPredictor
+from my_library.text.conllu import Sentence
+
+SPLIT_MODES = ("auto", "off", "paper", "all")
+MAX_SENTENCE_WORDS = 3000
+# About what fits into one window of a transformer.
+_LONG_SENTENCE_WORDS = 350
+_WORDS_AT_ONCE = 20_000
+
+
+@Predictor.register("split_parse_relink")
+class ParserPredictor(TextPredictor[list[ParsedSentence]]):
+    """Gives the UD trees of a text. docs/parsing.md explains the options.
+
+    ``segmenter`` and ``relinker`` default to those in the model's config.
+    """
+
+    def __init__(
+        self,
+        model: TaggerParser,
+        dataset_reader: TreebankReader,
+        split: str = "auto",
+        segmenter: str | None = None,
+        relinker: dict[str, Any] | None = None,
+        parser: dict[str, Any] | None = None,
+    ) -> None:
+        super().__init__(model, dataset_reader)
+        if split not in SPLIT_MODES:
+            raise InputError(
+                f"expected one of {', '.join(SPLIT_MODES)} as split, but got {split!r}"
+            )
+        self.split = split
+        self.segmenter_name = segmenter or model.segmenter
+        self.relinker = Relinker.from_params(Params(dict(relinker))) if relinker else model.relinker
+        self.inner_parser = InnerParser.from_params(Params(dict(parser))) if parser else None
+        # The commonest expansion comes first in the vocabulary, and wins.
+        entries = [
+            each.split("\t") for each in model.vocab.get_token_to_index_vocabulary(CONTRACTIONS)
+        ]
+        contractions = {form: words for form, *words in reversed(entries) if words}
+        self.word_splitter = WordSplitter(contractions, dataset_reader.split_hyphens)
+
+    @cached_property
+    def segmenter(self) -> SegmenterPredictor:
+        return load_predictor(self.segmenter_name, SegmenterPredictor, self.cuda_device)
+
+    def frame_texts(
+        self, texts: Iterable[str], ids: Iterator[int] | None = None
+    ) -> Iterator[tuple[int, Frame]]:
+        """Stream the sentences of raw texts, each with its text's index."""
+        paragraphs = self.segmenter.paragraphs(texts)
+        for index, of_text in groupby(paragraphs, key=lambda paragraph: paragraph.text_index):
+            numbers = ids or count(1)
+            for paragraph in of_text:
+                for at, frame in enumerate(self.word_splitter.frames(paragraph)):
+                    opening = ["# newpar"] * (at == 0) + [f"# sent_id = {next(numbers)}"]
+                    frame.sentence.comments[:0] = opening
+                    yield index, frame
+
+    def parse_text(self, text: str, ids: Iterator[int] | None = None) -> Iterator[ParsedSentence]:
+        """Stream the trees of one long text. ``ids`` numbers them, by default from 1."""
+        return self.parse_frames(frame for _, frame in self.frame_texts([text], ids))
+
+    def parse_sentences(self, sentences: Iterable[Sentence]) -> Iterator[ParsedSentence]:
+        """Parse the words of CoNLL-U sentences. Offsets are into each sentence's own text."""
+        return self.parse_frames(self.frame_sentences(sentences))
+
+    def frame_sentences(self, sentences: Iterable[Sentence]) -> Iterator[Frame]:
+        """CoNLL-U sentences with the segments that the segmenter finds in them."""
+        for batch in constrained_batches(
+            sentences, _WORDS_AT_ONCE, get_len=_num_rows, strict=False
+        ):
+            is_off = self.split == "off"
+            paragraphs = repeat(None) if is_off else self.segmenter.segment_treebank(batch)
+            for sentence, found in zip(batch, paragraphs, strict=False):
+                frame = Frame(
+                    sentence, [word.form for word in sentence.words], sentence.surface()[1], []
+                )
+                yield with_segments(frame, found.tokens, found.sentences) if found else frame
+
+    def parse_frames(self, frames: Iterable[Frame]) -> Iterator[ParsedSentence]:
+        for batch in constrained_batches(frames, _WORDS_AT_ONCE, get_len=_num_words, strict=False):
+            wholes = self.parse_words(
+                [frame.forms for frame in batch], batch if self.split == "auto" else ()
+            )
+            cuts = list(map(self._choose_split, batch))
+            parts = [
+                [frame.forms[at] for at in part.words]
+                for frame, cut in zip(batch, cuts, strict=True)
+                for part in (cut.parts if cut else ())
+            ]
+            parses = iter(self.parse_words(parts) if parts else ())
+            for frame, whole, cut in zip(batch, wholes, cuts, strict=True):
+                final = (
+                    self.relinker(cut, list(islice(parses, len(cut.parts))), whole)
+                    if cut
+                    else whole
+                )
+                yield _to_sentence(frame, final, whole)
+
+    def _choose_split(self, frame: Frame) -> Split | None:
+        is_long = len(frame.forms) > _LONG_SENTENCE_WORDS
+        if not frame.segments or self.split == "off" or self.split == "auto" and not is_long:
+            return None
+        cut = split(frame.forms, frame.segments)
+        is_chosen = self.split != "paper" or paper_selects(frame.forms, cut)
+        return cut if is_chosen and len(cut.parts) > 1 else None
+
+    def parse_words(
+        self, sentences: Sequence[Words], guides: Sequence[Frame] = ()
+    ) -> list[list[Analysis]]:
+        """Parse sentences as they stand. The segments of their ``guides`` steer our own parser."""
+        if self.inner_parser:
+            return self.inner_parser(sentences, self._run_ours)
+        return self._run_ours(sentences, guides)
+
+    def _run_ours(
+        self, sentences: Sequence[Words], guides: Sequence[Frame] = ()
+    ) -> list[list[Analysis]]:
+        instances = list(map(self._dataset_reader.text_to_instance, sentences))
+        for instance, frame in zip(instances, guides, strict=False):
+            crossings = count_crossings(frame.forms, frame.segments) if frame.segments else None
+            instance.add_field("crossings", RecordField(crossings))
+        return self._run_model(instances, "analyses")
+
+    def _predict(self, texts: Sequence[str]) -> list[list[ParsedSentence]]:
+        results: list[list[ParsedSentence]] = [Sentences() for _ in texts]
+        frames = list(self.frame_texts(texts))
+        parsed = self.parse_frames(frame for _, frame in frames)
+        for (index, _), sentence in zip(frames, parsed, strict=True):
+            results[index].append(sentence)
+        return results
+
+    def _to_json(self, result: list[ParsedSentence]) -> JsonDict:
+        return {"sentences": [sentence.to_json() for sentence in result]}
+
+    def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
+        parsed = self.parse_sentences(get_record(each, "sentence") for each in instances)
+        return [self._to_json([sentence]) for sentence in parsed]
+
+
+def _to_sentence(frame: Frame, final: list[Analysis], whole: list[Analysis]) -> ParsedSentence:
+    columns = zip(count(1), frame.forms, final, frame.offsets, whole)
+    words = [
+        ParsedWord._make((at, form, *ours, *offsets, ours[-2:] != unsplit[-2:]))
+        for at, form, ours, offsets, unsplit in columns
+    ]
+    text = frame.sentence.get_comment("text") or frame.sentence.surface()[0]
+    return ParsedSentence(text, words, frame.sentence)
+
+
+def _num_rows(sentence: Sentence) -> int:
+    return len(sentence.rows)
+
+
+def _num_words(frame: Frame) -> int:
+    if len(frame.forms) > MAX_SENTENCE_WORDS:
+        raise InputError(
+            f"the sentence that begins {' '.join(frame.forms[:6])!r} has {len(frame.forms):,} "
+            f"words, and the limit is {MAX_SENTENCE_WORDS:,}"
+        )
+    return len(frame.forms)
