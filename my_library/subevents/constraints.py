@@ -1,0 +1,103 @@
+"""Constraints on three events, as the linear inequalities of a rectifier network (section 4.1)."""
+
+from itertools import product
+
+import torch
+from allennlp.common import FromParams
+from torch import Tensor
+
+from my_library.errors import InputError
+from my_library.subevents.documents import RELATIONS
+
+_COMPONENTS = (*RELATIONS, "same-segment")
+
+
+class Rectifier(torch.nn.Module, FromParams):
+    """Eq. 2: three pairs are legal with probability sigmoid(1 - sum_k relu(w_k . x + b_k)).
+
+    A pair is its four relation probabilities and, with ``use_segments``, z. The feature x is pair
+    ij, pair jk, and the sum of every subset of pair ik (Eq. 1): 42 numbers, or 24 without z.
+
+    ``pretrained_file`` is the archive of a trained ``rectifier`` model. Its weights are copied and
+    frozen, so a model that holds them does not need the file again.
+    """
+
+    def __init__(
+        self,
+        num_constraints: int = 10,
+        use_segments: bool = True,
+        pretrained_file: str | None = None,
+    ) -> None:
+        super().__init__()
+        self.pair_dim = len(RELATIONS) + use_segments
+        subsets = torch.tensor(list(product((0.0, 1.0), repeat=self.pair_dim)))
+        self.subsets: Tensor
+        self.register_buffer("subsets", subsets, persistent=False)
+        self.inequalities = torch.nn.Linear(2 * self.pair_dim + len(subsets), num_constraints)
+        if pretrained_file:
+            self._copy_from(pretrained_file)
+
+    def _copy_from(self, archive_file: str) -> None:
+        from allennlp.models.archival import load_archive
+
+        try:
+            trained = getattr(load_archive(archive_file).model, "rectifier", None)
+        except FileNotFoundError:
+            raise InputError(
+                f"{archive_file} does not exist: train the constraints first, with "
+                "training_config/subevents/constraints.jsonnet"
+            ) from None
+        shape = self.inequalities.weight.shape
+        if trained is None or trained.inequalities.weight.shape != shape:
+            raise InputError(
+                f"{archive_file} holds no {shape[0]} constraints over {shape[1]} features"
+            )
+        self.load_state_dict(trained.state_dict())
+
+    def violations(self, triples: Tensor) -> Tensor:
+        """From (..., 3, 5), the pairs ij, jk and ik, to (..., num_constraints); 0 is satisfied."""
+        ij, jk, ik = triples[..., : self.pair_dim].unbind(dim=-2)
+        return self.inequalities(torch.cat([ij, jk, ik @ self.subsets.T], dim=-1)).relu()
+
+    def forward(self, triples: Tensor) -> Tensor:
+        """The logit that each triple is legal."""
+        return 1 - self.violations(triples).sum(dim=-1)
+
+    def loss(self, triples: Tensor) -> Tensor:
+        """The paper's constraint loss, averaged. It is 0.313, not 0, if nothing is violated."""
+        return -torch.nn.functional.logsigmoid(self(triples)).mean()
+
+    def describe(self) -> list[str]:
+        """Each inequality as it holds for legal triples, with the subset sums multiplied out.
+
+        That is w . x + b <= 0. The paper's text has the other sign, against its own Eq. 2.
+        """
+        weight, size = self.inequalities.weight, 2 * self.pair_dim
+        rows = torch.cat([weight[:, :size], weight[:, size:] @ self.subsets], dim=1).tolist()
+        names = [
+            f"{c}({pair})" for pair in ("i,j", "j,k", "i,k") for c in _COMPONENTS[: self.pair_dim]
+        ]
+        return [
+            " ".join(f"{w:+.2f} {name}" for w, name in zip(row, names, strict=True))
+            + f" {b:+.2f} <= 0"
+            for row, b in zip(rows, self.inequalities.bias.tolist(), strict=True)
+        ]
+
+
+def pair_vectors(relations: Tensor, same_segment: Tensor) -> Tensor:
+    """Gold relations and z, of any one shape, as (..., 5)."""
+    one_hot = torch.nn.functional.one_hot(relations, len(RELATIONS))
+    return torch.cat([one_hot, same_segment[..., None]], dim=-1).float()
+
+
+def gather_triples(pairs: Tensor, triples: Tensor) -> Tensor:
+    """From (num_events, num_events, ...) and indices (num_triples, 3) to the pairs ij, jk, ik."""
+    return pairs[triples[:, [0, 1, 0]], triples[:, [1, 2, 2]]]
+
+
+def choose_triples(num_events: int, limit: int) -> Tensor:
+    """(num_triples, 3) with i < j < k: all triples, or a sample of at most ``limit``."""
+    if num_events * (num_events - 1) * (num_events - 2) <= 6 * limit:
+        return torch.combinations(torch.arange(num_events), 3)
+    triples = torch.randint(num_events, (limit, 3)).sort().values
+    return triples[(triples.diff() > 0).all(dim=1)]

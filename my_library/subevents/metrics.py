@@ -1,0 +1,29 @@
+"""The scores of subevent detection. Every pair of gold events counts, NoRel pairs too."""
+
+from numpy import triu_indices
+from numpy.typing import NDArray
+
+from my_library.nn.scores import Scores
+from my_library.subevents.decoding import count_violations
+from my_library.subevents.documents import CHILD_PARENT, COREF, NO_REL, PARENT_CHILD
+
+_NO_REL_KEPT = 0.4
+
+
+def score_relations(scores: Scores, found: NDArray, gold: NDArray) -> None:
+    """``f1`` is the micro-F1 of parent-child and child-parent over the pairs in text order.
+
+    ``f1_40`` is what it comes to, on average, if only 40% of the gold NoRel pairs are kept.
+    """
+    scores.add_accuracy("violation_rate", *count_violations(found))
+    pairs = triu_indices(len(gold), 1)
+    found, gold = found[pairs], gold[pairs]
+    labels = {"parent_child_f1": PARENT_CHILD, "child_parent_f1": CHILD_PARENT, "coref_f1": COREF}
+    for name, label in labels.items():
+        ours, theirs = found == label, gold == label
+        counts = (ours & theirs).sum(), ours.sum(), theirs.sum()
+        scores.add(name, *counts)
+        if label != COREF:
+            scores.add("f1", *counts)
+            dropped = (1 - _NO_REL_KEPT) * (ours & (gold == NO_REL)).sum()
+            scores.add("f1_40", counts[0], counts[1] - dropped, counts[2])

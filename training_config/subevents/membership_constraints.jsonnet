@@ -1,0 +1,2 @@
+// Constraints over relations alone.
+(import 'constraints.jsonnet') + { use_segments: false }
