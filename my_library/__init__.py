@@ -1,0 +1,31 @@
+"""Nested structure in text: clauses and quoted sentences, UD trees, and subevents.
+
+Importing the package registers its readers, models, predictors and commands with AllenNLP.
+"""
+
+from pathlib import Path
+from typing import Any
+
+from my_library import commands, nn, parsing, pretrained, segmentation, subevents
+from my_library.errors import InputError
+from my_library.nn.predictor import TextPredictor, load_predictor
+
+__all__ = [
+    "InputError",
+    "commands",
+    "load",
+    "nn",
+    "parsing",
+    "pretrained",
+    "segmentation",
+    "subevents",
+]
+
+
+def load(name_or_path: str | Path, cuda_device: int = -1, **options: Any) -> TextPredictor[Any]:
+    """The predictor of a bundled model or an archive. ``options`` go to the predictor.
+
+    >>> [sentence.depth for sentence in load("rules")("Geh, wenn du kannst. Bald.")]
+    [1, 0]
+    """
+    return load_predictor(name_or_path, TextPredictor, cuda_device, **options)

@@ -1,0 +1,145 @@
+"""``allennlp segment``, ``parse`` and ``subevents``."""
+
+import argparse
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from allennlp.commands.subcommand import Subcommand
+from more_itertools import chunked
+
+from my_library.commands.base import Command, Job, add_file_arguments, find_inputs
+from my_library.nn.predictor import TextPredictor, load_predictor
+from my_library.parsing.analysis import ParsedSentence
+from my_library.parsing.predictor import SPLIT_MODES, ParserPredictor
+from my_library.segmentation.nodes import SentenceTree
+from my_library.segmentation.predictor import SegmenterPredictor
+from my_library.subevents.formats import ANNOTATED_SUFFIXES, read_documents
+from my_library.subevents.hierarchy import EventHierarchy
+from my_library.subevents.predictor import SubeventPredictor
+from my_library.text.conllu import read_conllu_or_text
+from my_library.views.formats import WRITERS
+from my_library.views.pages import to_page
+
+
+class Analyse(Command):
+    default_model: str
+    predictor: type[TextPredictor]
+    suffixes: tuple[str, ...] = (".txt", ".conllu")
+    unit = "sentences"
+
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        add_file_arguments(parser, self.default_model, [*WRITERS[self.name], "html"])
+
+    def options(self, arguments: argparse.Namespace) -> dict[str, Any]:
+        return {}
+
+    def analyse(self, predictor: Any, file: Path) -> Iterator[Any]:
+        raise NotImplementedError
+
+    def run(self, arguments: argparse.Namespace) -> None:
+        job = Job(find_inputs(arguments.inputs, self.suffixes))
+        with job.output(arguments.output) as output:
+            options = self.options(arguments)
+            predictor = load_predictor(
+                arguments.model, self.predictor, arguments.cuda_device, **options
+            )
+            analyse = partial(self.analyse, predictor)
+            if arguments.format == "html":
+                output.write(to_page(self.name, job.collect(analyse, self.unit)))
+            else:
+                write = WRITERS[self.name][arguments.format]
+                output.writelines(write(record) for _, record in job.records(analyse, self.unit))
+
+
+@Subcommand.register("segment")
+class Segment(Analyse):
+    """Find the sentences of a text, and the clauses and quoted sentences inside them."""
+
+    example = "novel.txt --format html -o novel.html"
+    default_model = "de-segmenter"
+    predictor = SegmenterPredictor
+
+    def analyse(self, predictor: SegmenterPredictor, file: Path) -> Iterator[SentenceTree]:
+        content = read_conllu_or_text(file)
+        if isinstance(content, str):
+            paragraphs = predictor.paragraphs([content], str(file))
+        else:
+            paragraphs = predictor.segment_treebank(content)
+        for paragraph in paragraphs:
+            for tree in paragraph.trees():
+                tree.source = str(file)
+                yield tree
+
+
+@Subcommand.register("parse")
+class Parse(Analyse):
+    """Parse text, or the words of a CoNLL-U file, into Universal Dependencies."""
+
+    example = "chapter.txt -o chapter.conllu"
+    default_model = "de-parser"
+    predictor = ParserPredictor
+
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument(
+            "--split", choices=SPLIT_MODES, default="auto", help="how to use segments"
+        )
+        parser.add_argument(
+            "--segmenter", help="a bundled segmenter or an archive, if not the model's own"
+        )
+        inner = parser.add_mutually_exclusive_group()
+        inner.add_argument(
+            "--parser-command",
+            metavar="COMMAND",
+            help="parse with a program that reads and writes CoNLL-U",
+        )
+        inner.add_argument(
+            "--parser-archive",
+            metavar="ARCHIVE",
+            help="parse with a biaffine_parser of allennlp-models",
+        )
+
+    def options(self, arguments: argparse.Namespace) -> dict[str, Any]:
+        # Sentence ids must differ across all the files of one output.
+        self.numbers = count(1)
+        inner = None
+        if arguments.parser_command:
+            inner = {"type": "command", "command": arguments.parser_command}
+        elif arguments.parser_archive:
+            inner = {"type": "biaffine_parser", "archive_file": arguments.parser_archive}
+        return {"split": arguments.split, "segmenter": arguments.segmenter, "parser": inner}
+
+    def analyse(self, predictor: ParserPredictor, file: Path) -> Iterator[ParsedSentence]:
+        content = read_conllu_or_text(file)
+        is_text = isinstance(content, str)
+        parsed = (
+            predictor.parse_text(content, self.numbers)
+            if isinstance(content, str)
+            else predictor.parse_sentences(content)
+        )
+        for at, sentence in enumerate(parsed):
+            sentence.source = str(file)
+            if is_text and at == 0:
+                sentence.frame.comments.insert(0, f"# newdoc id = {'_'.join(str(file).split())}")
+            yield sentence
+
+
+@Subcommand.register("subevents")
+class Subevents(Analyse):
+    """Find the events of English news text and their hierarchy."""
+
+    example = "article.txt --format outline"
+    default_model = "en-subevents"
+    predictor = SubeventPredictor
+    suffixes = (".txt", *ANNOTATED_SUFFIXES)
+    unit = "documents"
+
+    def analyse(self, predictor: SubeventPredictor, file: Path) -> Iterator[EventHierarchy]:
+        documents = [
+            each for each in read_documents(file) if each.text.strip() or each.events is not None
+        ]
+        for batch in chunked(documents, 16):
+            yield from predictor.relate(batch)

@@ -1,0 +1,146 @@
+"""``allennlp serve``: a page and a JSON API on this machine only."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib.util import find_spec
+from typing import Any
+
+from allennlp.commands.subcommand import Subcommand
+
+from my_library.commands.analyse import Parse, Segment, Subevents
+from my_library.commands.base import Command
+from my_library.errors import InputError
+from my_library.nn.predictor import TextPredictor, load_predictor
+from my_library.pretrained import TASKS
+from my_library.views.formats import WRITERS
+from my_library.views.pages import render, to_page
+
+MAX_REQUEST_BYTES = 5_000_000
+
+_PREDICTORS = {
+    "segment": Segment.predictor,
+    "parse": Parse.predictor,
+    "subevents": Subevents.predictor,
+}
+
+
+class Models:
+    """The bundled models, loaded on first use, and the archives named at the start. No others."""
+
+    def __init__(self, archives: Sequence[str], cuda_device: int) -> None:
+        self.cuda_device = cuda_device
+        self.loaded = {name: load_predictor(name, TextPredictor, cuda_device) for name in archives}
+        self.tasks = TASKS | {
+            name: task
+            for name, predictor in self.loaded.items()
+            for task, kind in _PREDICTORS.items()
+            if isinstance(predictor, kind)
+        }
+        self.by_task = {task: [n for n in self.tasks if self.tasks[n] == task] for task in WRITERS}
+
+    def get(self, name: Any, task: str | None = None) -> TextPredictor:
+        choices = self.by_task[task] if task else list(self.tasks)
+        if name not in choices:
+            raise InputError(f"expected one of the models {', '.join(choices)}, but got {name!r}")
+        if name not in self.loaded:
+            self.loaded[name] = load_predictor(name, TextPredictor, self.cuda_device)
+        return self.loaded[name]
+
+
+def create_app(archives: Sequence[str] = (), cuda_device: int = -1) -> Any:
+    from flask import Flask, Response, request
+    from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+    models = Models(archives, cuda_device)
+    app = Flask(__name__)
+    # Other host names are refused, so that a web page cannot reach the server by DNS rebinding.
+    app.config.update(
+        MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
+        MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES,
+        TRUSTED_HOSTS=["127.0.0.1", "localhost"],
+    )
+
+    def form_page(**values: Any) -> str:
+        return render("form", **{"models": models.by_task, "records": None} | values)
+
+    @app.get("/")
+    def start() -> str:
+        return form_page()
+
+    @app.post("/")
+    def show() -> Any:
+        text, name = request.form["text"].replace("\r\n", "\n"), request.form["model"]
+        try:
+            result = models.get(name)(text)
+        except InputError as error:
+            return form_page(text=text, model=name, error=error), 400
+        task, records = models.tasks[name], result if isinstance(result, list) else [result]
+        formats = [*WRITERS[task], "html"]
+        if (chosen := request.form.get("format")) not in formats:
+            return form_page(text=text, model=name, task=task, records=records, formats=formats)
+        body = (
+            to_page(task, records)
+            if chosen == "html"
+            else "".join(map(WRITERS[task][chosen], records))
+        )
+        return Response(
+            body,
+            mimetype="text/plain",
+            headers={"Content-Disposition": f"attachment; filename={task}.{chosen}"},
+        )
+
+    @app.get("/api/models")
+    def list_models() -> dict[str, list[str]]:
+        return models.by_task
+
+    @app.post("/api/<any(segment, parse, subevents):task>")
+    def analyse(task: str) -> Any:
+        try:
+            predictor = models.get(request.args.get("model", models.by_task[task][0]), task)
+            result = predictor.predict_json(
+                predictor.load_line(request.get_data().decode("utf-8-sig"))
+            )
+        except ValueError as error:
+            return {"error": str(error)}, 400
+        return Response(predictor.dump_line(result), mimetype="application/json")
+
+    @app.errorhandler(HTTPException)
+    def refuse(error: HTTPException) -> Any:
+        is_large = isinstance(error, RequestEntityTooLarge)
+        message = (
+            f"a request may have {MAX_REQUEST_BYTES:,} bytes" if is_large else error.description
+        )
+        return {"error": message} if request.path != "/" else form_page(error=message), error.code
+
+    return app
+
+
+@Subcommand.register("serve")
+class Serve(Command):
+    """Serve a page and a JSON API on 127.0.0.1."""
+
+    example = "--port 8000 --model build/my_segmenter/model.tar.gz"
+
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000, help="0 picks a free port")
+        parser.add_argument("--model", action="append", default=[], help="an archive to offer too")
+
+    def run(self, arguments: argparse.Namespace) -> None:
+        if not (find_spec("flask") and find_spec("waitress")):
+            raise InputError("serve needs two more packages: pip install flask waitress")
+        import waitress
+
+        app = create_app(arguments.model, arguments.cuda_device)
+        # One request at a time: a model already uses every core.
+        server = waitress.create_server(
+            app,
+            host="127.0.0.1",
+            port=arguments.port,
+            threads=1,
+            max_request_body_size=4 * MAX_REQUEST_BYTES,
+        )
+        print(
+            f"Serving on http://127.0.0.1:{server.effective_port} (Ctrl+C stops)", file=sys.stderr
+        )
+        server.run()

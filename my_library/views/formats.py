@@ -1,0 +1,103 @@
+"""Results in each output format, as pieces of text that can be streamed."""
+
+import csv
+import io
+import json
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from my_library.parsing.analysis import ParsedSentence
+from my_library.segmentation.brackets import to_brackets
+from my_library.segmentation.nodes import Node, SentenceTree
+from my_library.segmentation.spans import flat_sentences
+from my_library.segmentation.stylometry import MEASURES, Profile
+from my_library.subevents.hierarchy import Cluster, EventHierarchy
+
+
+def to_json_line(record: Any) -> str:
+    return json.dumps(record.to_json(), ensure_ascii=False, check_circular=False) + "\n"
+
+
+def to_flat_sentences(tree: SentenceTree) -> str:
+    cuts = {start for start, _ in flat_sentences(tree)[1:]}
+    pieces = (
+        "\n" + leaf_text(leaf) if leaf.start in cuts else gap + leaf_text(leaf)
+        for gap, leaf in spaced(tree)
+    )
+    return "".join(pieces) + "\n"
+
+
+def leaf_text(leaf: Node) -> str:
+    """A word that was wrapped over two lines, on one."""
+    return "".join((leaf.text or "").split())
+
+
+def spaced(tree: Node) -> Iterator[tuple[str, Node]]:
+    """Each leaf with the space before it, if there is one."""
+    position = tree.start
+    for leaf in tree.leaves():
+        yield " " * (leaf.start > position), leaf
+        position = leaf.end
+
+
+def cluster_label(result: EventHierarchy) -> Callable[[Cluster], str]:
+    """Name a cluster by its different triggers."""
+    triggers = {event.id: " ".join(event.text.split()) for event in result.events}
+    return lambda cluster: " = ".join(dict.fromkeys(triggers[each] for each in cluster.events))
+
+
+def to_dot(result: EventHierarchy) -> str:
+    """A Graphviz graph with a node for each cluster and an arrow to each direct subevent."""
+    label = cluster_label(result)
+    lines = [f"digraph {_quote(result.source or 'events')} {{", "  node [shape=box];"]
+    queue = list(result.hierarchy)
+    for cluster in queue:
+        name = _quote(cluster.events[0])
+        lines.append(f"  {name} [label={_quote(label(cluster))}];")
+        lines += [f"  {name} -> {_quote(child.events[0])};" for child in cluster.children]
+        queue += cluster.children
+    return "\n".join([*lines, "}\n"])
+
+
+def _quote(text: str) -> str:
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+    return f'"{escaped}"'
+
+
+def to_outline(result: EventHierarchy) -> str:
+    """The hierarchy as an indented list, after the document's name."""
+    label = cluster_label(result)
+    lines = [result.source] if result.source else []
+    stack = [(0, cluster) for cluster in reversed(result.hierarchy)]
+    while stack:
+        level, cluster = stack.pop()
+        lines.append(f"{'  ' * level}- {label(cluster)} ({', '.join(cluster.events)})")
+        stack += [(level + 1, child) for child in reversed(cluster.children)]
+    return "".join(line + "\n" for line in lines)
+
+
+def to_csv(profiles: Iterable[Profile]) -> str:
+    output = io.StringIO()
+    writer = csv.writer(output, lineterminator="\n")
+    writer.writerow(["author", "work", "sentences", "words", *MEASURES])
+    for profile in profiles:
+        # A spreadsheet would run a cell that begins like a formula.
+        names = [
+            "'" + name if name.lstrip().startswith(("=", "+", "-", "@")) else name
+            for name in (profile.author, profile.work or "")
+        ]
+        values = (f"{value:.3f}" for value in profile.measures().values())
+        writer.writerow([*names, *profile.counts[:2], *values])
+    return output.getvalue()
+
+
+# For each task, the formats that write one record at a time. The first is the default.
+WRITERS: dict[str, dict[str, Callable[[Any], str]]] = {
+    "segment": {
+        "jsonl": to_json_line,
+        "brackets": lambda tree: to_brackets(tree) + "\n",
+        "sentences": to_flat_sentences,
+    },
+    "parse": {"conllu": ParsedSentence.to_conllu, "jsonl": to_json_line},
+    "subevents": {"jsonl": to_json_line, "dot": to_dot, "outline": to_outline},
+}

@@ -1,0 +1,72 @@
+"""Self-contained HTML. Jinja escapes all text, and a page runs no script and makes no request."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import groupby
+from typing import Any
+
+from my_library.parsing.analysis import ParsedSentence
+from my_library.segmentation.nodes import Node, SentenceTree
+from my_library.segmentation.stylometry import MEASURES
+from my_library.subevents.hierarchy import Event, EventHierarchy
+from my_library.views.arcs import lay_out_arcs
+from my_library.views.formats import cluster_label, leaf_text
+
+_TASKS = {SentenceTree: "segment", ParsedSentence: "parse", EventHierarchy: "subevents"}
+
+
+def _runs(node: Node) -> Iterator[str | Node]:
+    """A node's content: its inner nodes, and the text between them."""
+    text, position = "", node.start
+    for child in node.children:
+        text += " " * (child.start > position) + leaf_text(child)
+        position = child.end
+        if child.children:
+            yield from (text, child)
+            text = ""
+    yield text
+
+
+def _passages(result: EventHierarchy) -> Iterator[list[str | Event]]:
+    """Each segment's events, and the text between them. Of events that overlap, the first shows."""
+    for position, end in result.segments:
+        passage: list[str | Event] = []
+        for event in result.events:
+            if position <= event.start < end:
+                passage += [result.text[position : event.start], event]
+                position = event.end
+        yield [*passage, result.text[position:end]]
+
+
+def _group(records: Sequence[Any], field: str) -> list[tuple[Any, list[Any]]]:
+    return [(key, list(run)) for key, run in groupby(records, lambda each: getattr(each, field))]
+
+
+@cache
+def _environment() -> Any:
+    import jinja2
+
+    environment = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)
+    environment.globals.update(
+        runs=_runs,
+        passages=_passages,
+        group=_group,
+        lay_out_arcs=lay_out_arcs,
+        cluster_label=cluster_label,
+        measures=MEASURES,
+    )
+    return environment
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(f"{template}.html").render(**values)
+
+
+def to_page(task: str, records: Sequence[Any], **values: Any) -> str:
+    return render("page", task=task, records=records, **values)
+
+
+def draw(result: Any) -> str:
+    """One record, or a list of them, as a fragment for a notebook."""
+    records = result if isinstance(result, list) else [result]
+    return render("picture", task=_TASKS[type(records[0])], records=records) if records else ""
