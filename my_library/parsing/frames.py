@@ -4,10 +4,11 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from my_library.segmentation.nodes import is_inner_stop
+from my_library.segmentation.nodes import is_inner_stop, speech_in
 from my_library.segmentation.predictor import Segmented
-from my_library.segmentation.spans import Span, flat_sentences, walk
+from my_library.segmentation.spans import SEG, Span, flat_sentences, walk
 from my_library.text.conllu import Row, Sentence
+from my_library.text.marks import QUOTES
 from my_library.text.tokens import Token, split_hyphens
 
 Range = tuple[int, int]
@@ -23,7 +24,10 @@ class Frame(NamedTuple):
 
 
 def with_segments(frame: Frame, tokens: Sequence[Token], sentences: Sequence[Span]) -> Frame:
-    """Add the nodes below ``sentences`` that cover some, but not all, of a frame's words."""
+    """Add each ``SEG`` below ``sentences`` that covers some, but not all, of a frame's words.
+
+    A quoted title or phrase is left out: its sentence cannot do without it.
+    """
     starts = [start for start, _ in frame.offsets]
     ranges = (
         (
@@ -32,10 +36,15 @@ def with_segments(frame: Frame, tokens: Sequence[Token], sentences: Sequence[Spa
         )
         for sentence in sentences
         for span in walk(sentence.children)
+        if span.label == SEG and (speech_in(tokens, span) or not _is_quoted(tokens, span))
     )
     return frame._replace(
         segments=[(a, b) for a, b in dict.fromkeys(ranges) if 0 < b - a < len(starts)]
     )
+
+
+def _is_quoted(tokens: Sequence[Token], span: Span) -> bool:
+    return tokens[span.start].form in QUOTES and tokens[span.end - 1].form in QUOTES
 
 
 class WordSplitter:

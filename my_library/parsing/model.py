@@ -39,8 +39,8 @@ class TaggerParser(ScoredModel):
     Beyond the paper's parser, an arc's score has a term for its signed length, weighted by the
     dependent, which helps with little data.
 
-    The last three options are the defaults of the predictor: the bundled ``segmenter`` for the
-    model's language, the ``relinker``, and what an arc pays for each segment that it crosses.
+    The last two options are the defaults of the predictor: the bundled ``segmenter`` for the
+    model's language, and the ``relinker``.
     """
 
     default_predictor = "split_parse_relink"
@@ -57,14 +57,12 @@ class TaggerParser(ScoredModel):
         word_dropout: float = 0.0,
         segmenter: str = "de-segmenter",
         relinker: Relinker | None = None,
-        crossing_cost: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
         if segmenter not in NAMED_ARCHIVES:
             raise InputError(f"expected a bundled model as the segmenter, but got {segmenter!r}")
         self.segmenter, self.relinker = segmenter, relinker or Relinker()
-        self.crossing_cost = crossing_cost
         input_dim = word_encoder.get_output_dim()
         self.word_encoder = word_encoder
         self.styles = Parameter(torch.zeros(num_styles, input_dim))
@@ -90,18 +88,15 @@ class TaggerParser(ScoredModel):
         forms: Sequence[Words],
         style: Tensor,
         sentence: Sequence[Sentence] = (),
-        crossings: Sequence[NDArray | None] = (),
+        head_costs: Sequence[NDArray] = (),
         heads: Tensor | None = None,
         **labels: Tensor,
     ) -> dict[str, Any]:
-        """Outside training, ``"analyses"`` holds a list of ``Analysis`` for each sentence."""
-        mask = word_mask(words, style.device)
-        embedded = self.word_dropout(self.word_encoder(words))
-        embedded = self.dropout(embedded) + self.styles[style, None]
-        # Shape: (batch_size, num_words, hidden_dim)
-        states = self.dropout(self.context_encoder(embedded, mask))
-        # Shape: (batch_size, num_words + 1, hidden_dim)
-        candidates = torch.cat([self.root.expand(len(states), -1, -1), states], dim=1)
+        """Outside training, ``"analyses"`` holds a list of ``Analysis`` for each sentence.
+
+        ``head_costs``, each (num_words, num_words + 1), are taken off the arc scores in decoding.
+        """
+        mask, embedded, states, candidates = self._encode(words, style)
         arc_scores = self._score_arcs(states, candidates, mask)
         # Shape: (total_words, 2 * label_dim)
         tag_states = self._project(self.tag_projection, torch.cat([states, embedded], -1)[mask])
@@ -116,12 +111,30 @@ class TaggerParser(ScoredModel):
             ]
             output["loss"] = cross_entropy(arc_scores[mask], heads[mask]) + sum(losses) / mask.sum()
         if not self.training:
-            best_heads = self._decode_heads(arc_scores, mask, crossings)
+            best_heads = self._decode_heads(arc_scores, mask, head_costs)
             label_scores = self._score_labels(states, candidates, best_heads, mask)
             output["analyses"] = self._analyse(forms, best_heads[mask], label_scores, tag_scores)
             if heads is not None:
                 self._score(output["analyses"], sentence)
         return output
+
+    def head_log_probabilities(self, words: Sequence[Words]) -> Tensor:
+        """(batch_size, num_words, num_words + 1), each word's distribution over heads."""
+        style = self.styles.new_zeros(len(words), dtype=torch.long)
+        mask, _, states, candidates = self._encode(words, style)
+        return self._score_arcs(states, candidates, mask).log_softmax(dim=-1)
+
+    def _encode(
+        self, words: Sequence[Words], style: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        mask = word_mask(words, style.device)
+        embedded = self.word_dropout(self.word_encoder(words))
+        embedded = self.dropout(embedded) + self.styles[style, None]
+        # Shape: (batch_size, num_words, hidden_dim)
+        states = self.dropout(self.context_encoder(embedded, mask))
+        # Shape: (batch_size, num_words + 1, hidden_dim)
+        candidates = torch.cat([self.root.expand(len(states), -1, -1), states], dim=1)
+        return mask, embedded, states, candidates
 
     def _project(self, layer: Linear, states: Tensor) -> Tensor:
         return self.dropout(torch.nn.functional.leaky_relu(layer(states), 0.1))
@@ -148,13 +161,12 @@ class TaggerParser(ScoredModel):
         return self.label_scorer(torch.cat([dependent, head, dependent * head], dim=-1))
 
     def _decode_heads(
-        self, arc_scores: Tensor, mask: Tensor, crossings: Sequence[NDArray | None]
+        self, arc_scores: Tensor, mask: Tensor, head_costs: Sequence[NDArray]
     ) -> Tensor:
         padded = arc_scores.detach().float().cpu().numpy()
         scores = [each[:n, : n + 1] for each, n in zip(padded, mask.sum(1).tolist(), strict=True)]
-        for at, counts in enumerate(crossings):
-            if counts is not None:
-                scores[at] = scores[at] - self.crossing_cost * counts
+        if head_costs:
+            scores = [each - costs for each, costs in zip(scores, head_costs, strict=True)]
         trees = map(best_tree, scores)
         heads = torch.zeros_like(mask, dtype=torch.long)
         heads[mask] = torch.tensor([head for tree in trees for head in tree], device=mask.device)

@@ -12,11 +12,10 @@ from more_itertools import constrained_batches
 
 from my_library.drawable import Sentences
 from my_library.errors import InputError
-from my_library.nn.fields import RecordField, Words, get_record
+from my_library.nn.fields import Words, get_record
 from my_library.nn.predictor import TextPredictor, load_predictor
 from my_library.parsing.analysis import Analysis, ParsedSentence, ParsedWord
 from my_library.parsing.frames import Frame, WordSplitter, with_segments
-from my_library.parsing.guidance import count_crossings
 from my_library.parsing.inner import InnerParser
 from my_library.parsing.model import TaggerParser
 from my_library.parsing.reader import CONTRACTIONS, TreebankReader
@@ -90,12 +89,12 @@ class ParserPredictor(TextPredictor[list[ParsedSentence]]):
         return self.parse_frames(self.frame_sentences(sentences))
 
     def frame_sentences(self, sentences: Iterable[Sentence]) -> Iterator[Frame]:
-        """CoNLL-U sentences with the segments that the segmenter finds in them."""
+        """CoNLL-U sentences with the segments that the segmenter finds, if any may be split."""
         for batch in constrained_batches(
             sentences, _WORDS_AT_ONCE, get_len=_num_rows, strict=False
         ):
-            is_off = self.split == "off"
-            paragraphs = repeat(None) if is_off else self.segmenter.segment_treebank(batch)
+            is_needed = self._may_split(max(map(_num_rows, batch)))
+            paragraphs = self.segmenter.segment_treebank(batch) if is_needed else repeat(None)
             for sentence, found in zip(batch, paragraphs, strict=False):
                 frame = Frame(
                     sentence, [word.form for word in sentence.words], sentence.surface()[1], []
@@ -104,9 +103,7 @@ class ParserPredictor(TextPredictor[list[ParsedSentence]]):
 
     def parse_frames(self, frames: Iterable[Frame]) -> Iterator[ParsedSentence]:
         for batch in constrained_batches(frames, _WORDS_AT_ONCE, get_len=_num_words, strict=False):
-            wholes = self.parse_words(
-                [frame.forms for frame in batch], batch if self.split == "auto" else ()
-            )
+            wholes = self.parse_words([frame.forms for frame in batch])
             cuts = list(map(self._choose_split, batch))
             parts = [
                 [frame.forms[at] for at in part.words]
@@ -122,29 +119,24 @@ class ParserPredictor(TextPredictor[list[ParsedSentence]]):
                 )
                 yield _to_sentence(frame, final, whole)
 
+    def _may_split(self, num_words: int) -> bool:
+        return self.split != "off" and (self.split != "auto" or num_words > _LONG_SENTENCE_WORDS)
+
     def _choose_split(self, frame: Frame) -> Split | None:
-        is_long = len(frame.forms) > _LONG_SENTENCE_WORDS
-        if not frame.segments or self.split == "off" or self.split == "auto" and not is_long:
+        if not frame.segments or not self._may_split(len(frame.forms)):
             return None
         cut = split(frame.forms, frame.segments)
         is_chosen = self.split != "paper" or paper_selects(frame.forms, cut)
         return cut if is_chosen and len(cut.parts) > 1 else None
 
-    def parse_words(
-        self, sentences: Sequence[Words], guides: Sequence[Frame] = ()
-    ) -> list[list[Analysis]]:
-        """Parse sentences as they stand. The segments of their ``guides`` steer our own parser."""
+    def parse_words(self, sentences: Sequence[Words]) -> list[list[Analysis]]:
+        """Parse sentences as they stand."""
         if self.inner_parser:
             return self.inner_parser(sentences, self._run_ours)
-        return self._run_ours(sentences, guides)
+        return self._run_ours(sentences)
 
-    def _run_ours(
-        self, sentences: Sequence[Words], guides: Sequence[Frame] = ()
-    ) -> list[list[Analysis]]:
+    def _run_ours(self, sentences: Sequence[Words]) -> list[list[Analysis]]:
         instances = list(map(self._dataset_reader.text_to_instance, sentences))
-        for instance, frame in zip(instances, guides, strict=False):
-            crossings = count_crossings(frame.forms, frame.segments) if frame.segments else None
-            instance.add_field("crossings", RecordField(crossings))
         return self._run_model(instances, "analyses")
 
     def _predict(self, texts: Sequence[str]) -> list[list[ParsedSentence]]:

@@ -1,5 +1,6 @@
 """Find subordinate clauses by their first and last words, without a tagger."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -45,7 +46,9 @@ class ClauseRules(Registrable):
             if not follows_comma:
                 stack.clear()
             goes_on = bool(stack) and stack[-1].is_complete
-            goes_on = goes_on and (opener == stack[-1].opener or self.coordinates(words))
+            # A piece that could end an outer clause is left for that.
+            can_add = all(clause.is_complete for clause in stack) and self.coordinates(words)
+            goes_on = goes_on and (opener == stack[-1].opener or can_add)
             if not goes_on and self.opens(words):
                 found.append(_OpenClause(piece[0], piece[0], opener, False))
                 stack = [*stack[-8:], found[-1]]
@@ -96,8 +99,16 @@ class GermanClauseRules(ClauseRules):
         """an auf aus bei durch für gegen hinter in mit nach neben ohne über um unter von vor wegen
         zu zwischen"""
     )
-    LEAD_INS = _words("als anstatt auch außer besonders erst gerade kaum nur ohne selbst so statt")
-    PRONOUNS = _words("dich dir du er es ich ihm ihn ihnen man mich mir sich sie uns wir")
+    COORDINATORS = _words("aber denn doch oder sondern und")
+    LEAD_INS = COORDINATORS | _words(
+        "als anstatt auch außer besonders erst gerade kaum nur ohne selbst so statt"
+    )
+    SUBJECTS = _words("du er ich man wir")
+    PRONOUNS = SUBJECTS | _words("dich dir es ihm ihn ihnen mich mir sich sie uns")
+    DETERMINERS = _words(
+        """am des dieser diesem eine einem einen einer eines ihrem ihrer im seinem seinen seiner vom
+        zum zur"""
+    )
     FINITE = _words(
         """bin bist darf gibt habe haben hast hat hatte hatten hätte ist kann konnte könnte mag
         muss musste muß mußte sei seien sind soll sollte war waren ward wäre werde werden will wird
@@ -119,6 +130,7 @@ class GermanClauseRules(ClauseRules):
             wohl zurück zusammen"""
         )
     )
+    NOT_A_VERB = re.compile(r"(?:ig|bar|los|sam|end|voll|mals|wärts|(?:lich|isch)e?[mnrs]?|em)$")
 
     def opens(self, words: Sequence[str]) -> bool:
         first, rest = words[0].lower(), words[1:]
@@ -126,6 +138,8 @@ class GermanClauseRules(ClauseRules):
             return True
         if rest and first in self.LEAD_INS and rest[0] in self.SUBJUNCTIONS:
             return True
+        if rest and first in self.COORDINATORS and rest[0] in ("als", "da"):
+            return self.opens(rest)
         if first == "als" and rest and rest[0] in self.FINITE:  # als wäre es Tag
             return True
         is_relative = words[0] in self.RELATIVES
@@ -137,29 +151,50 @@ class GermanClauseRules(ClauseRules):
             is_subject_and_verb = is_relative and len(rest) == 2 and rest[0].istitle()
             if self._is_verb_last(rest) and not is_subject_and_verb:
                 return True
-        # An infinitive clause: "zu kommen", or "anzukommen".
-        has_zu = len(words) > 1 and words[-2] == "zu" or "zu" in words[-1][2:-4]
-        return (
-            has_zu and words[-1].endswith("n") and self._is_verb_last(words) and words[0].islower()
+        return self._is_infinitive(words) and (
+            words[0].islower() or first in ("um", "ohne", "statt")
         )
 
     def completes(self, words: Sequence[str]) -> bool:
         is_comparison = not {"als", "wie"}.isdisjoint(words[2:])
-        return self._is_verb(words[-1]) or is_comparison or not self.FINITE.isdisjoint(words)
+        return self._ends_in_verb(words) or is_comparison or not self.FINITE.isdisjoint(words)
 
     def coordinates(self, words: Sequence[str]) -> bool:
-        if words[0] not in ("und", "oder", "sondern", "aber") or len(words) < 2:
+        if len(words) < 2:
             return False
-        return words[1] in ("dass", "daß") or words[0] == "sondern" and self._is_verb_last(words)
+        if words[0] in self.COORDINATORS and words[1] in ("dass", "daß"):
+            return True
+        # Only a subordinate clause ends in a finite verb after another verb.
+        has_clause_order = (
+            words[-1] in self.FINITE
+            and words[-2].endswith(("en", "t"))
+            and self._ends_in_verb(words[:-1])
+        )
+        is_added = (
+            has_clause_order
+            and len(words) > 2
+            or words[0] == "sondern"
+            and self._is_verb_last(words)
+        )
+        return is_added and not self.opens(words)
 
-    def _is_verb(self, word: str) -> bool:
-        is_adjective = word.endswith(("ig", "lich", "isch", "bar", "los", "sam", "end", "voll"))
-        return word.islower() and word not in self.NOT_VERBS and not is_adjective
+    def _ends_in_verb(self, words: Sequence[str]) -> bool:
+        word = words[-1]
+        if not word.islower() or word in self.NOT_VERBS or self.NOT_A_VERB.search(word):
+            return False
+        # A small word after a determiner is an adjective, as in "mit einer alten, grauen Mütze".
+        return word in self.FINITE or len(words) < 2 or words[-2] not in self.DETERMINERS
 
     def _is_verb_last(self, words: Sequence[str]) -> bool:
         """Whether a verb ends the piece, with no auxiliary where a main clause has its verb."""
         early = words[:-1] if words[-1] not in self.FINITE else words[:-2]
-        return self._is_verb(words[-1]) and self.FINITE.isdisjoint(early)
+        return self._ends_in_verb(words) and self.FINITE.isdisjoint(early)
+
+    def _is_infinitive(self, words: Sequence[str]) -> bool:
+        """Whether a piece without a subject ends like "zu kommen" or "anzukommen"."""
+        has_zu = len(words) > 1 and words[-2] == "zu" or "zu" in words[-1][2:-4]
+        is_verb = has_zu and words[-1].endswith("n") and self._is_verb_last(words)
+        return is_verb and self.SUBJECTS.isdisjoint(words)
 
 
 @ClauseRules.register("en")

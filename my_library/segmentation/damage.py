@@ -7,7 +7,13 @@ from random import Random
 
 from my_library.segmentation.rules import is_dash
 from my_library.segmentation.spans import Paragraph, shifted
-from my_library.text.marks import DOUBLE_QUOTES, SINGLE_QUOTES, pair_marks, touches_previous
+from my_library.text.marks import (
+    DOUBLE_QUOTES,
+    SENTENCE_STARTS,
+    SINGLE_QUOTES,
+    pair_marks,
+    touches_previous,
+)
 from my_library.text.tokens import Token, is_punctuation
 
 # Outer and inner quotes.
@@ -57,6 +63,17 @@ def choose_mark(paragraph: Paragraph, random: Random) -> int | None:
     """The index of one paired quote or bracket, if there is any."""
     marks = [at for pair in pair_marks(paragraph.tokens).pairs.items() for at in pair]
     return random.choice(marks) if marks else None
+
+
+def choose_full_stop(paragraph: Paragraph, random: Random) -> int | None:
+    """The index of a full stop whose sentence boundary could be found without it, if any."""
+    tokens = paragraph.tokens
+    stops = [
+        start - 1
+        for _, start, _, _ in paragraph.sentences[1:]
+        if tokens[start - 1].form == "." and tokens[start].form in SENTENCE_STARTS
+    ]
+    return random.choice(stops) if stops else None
 
 
 def remove_token(paragraph: Paragraph, index: int) -> Paragraph:

@@ -12,7 +12,7 @@ from allennlp.data import DatasetReader, Instance
 from my_library.nn.fields import RecordField, WordsField
 from my_library.segmentation.brackets import read_brackets, to_paragraph
 from my_library.segmentation.clause_rules import ClauseRules
-from my_library.segmentation.damage import choose_mark, remove_token, restyle
+from my_library.segmentation.damage import choose_full_stop, choose_mark, remove_token, restyle
 from my_library.segmentation.rules import apply_rules
 from my_library.segmentation.spans import Paragraph, shifted
 from my_library.segmentation.ud_teacher import group_sentences, read_paragraph
@@ -43,8 +43,9 @@ class SegmentReader(DatasetReader):
 
     The other options are for training. ``piece_size`` regroups each paragraph's sentences into
     pieces of about that many tokens, and leaves out a sentence of over four times that length.
-    ``restyle_rate`` is the share of pieces that get another quotation style, and ``damage_rate``
-    the share that also appear with one quote or bracket removed.
+    ``restyle_rate`` is the share of pieces that get another quotation style, ``lost_stop_rate``
+    the share that lose a full stop, and ``damage_rate`` the share that also appear with one quote
+    or bracket removed.
     """
 
     def __init__(
@@ -53,6 +54,7 @@ class SegmentReader(DatasetReader):
         piece_size: int | None = None,
         restyle_rate: float = 0.0,
         damage_rate: float = 0.0,
+        lost_stop_rate: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -60,6 +62,7 @@ class SegmentReader(DatasetReader):
         self.piece_size = piece_size
         self.restyle_rate = restyle_rate
         self.damage_rate = damage_rate
+        self.lost_stop_rate = lost_stop_rate
 
     def _read(self, file_path: Any) -> Iterator[Instance]:
         random = Random(0)
@@ -85,6 +88,8 @@ class SegmentReader(DatasetReader):
         for piece in _cut(whole, self.piece_size) if self.piece_size else [whole]:
             if random.random() < self.restyle_rate:
                 piece = restyle(piece, random)
+            if random.random() < self.lost_stop_rate and (stop := choose_full_stop(piece, random)):
+                piece = remove_token(piece, stop)
             yield piece
             if (
                 random.random() < self.damage_rate

@@ -1,7 +1,8 @@
 """The top-down transition system of an RNNG (Dyer et al. 2016), for many paragraphs at once.
 
 Segments begin and end at punctuation, so unlike the paper's, a shift moves a whole *unit*: a run
-of words, or one punctuation mark.
+of words, or one punctuation mark. A run also ends before a word such as "Der" or "The", since a
+heading or a lost full stop leaves a sentence without a mark before it.
 """
 
 from collections.abc import Iterable, Sequence
@@ -10,6 +11,7 @@ import numpy
 from numpy.typing import NDArray
 
 from my_library.segmentation.spans import MAX_DEPTH, SEG, S, Span
+from my_library.text.marks import SENTENCE_STARTS
 from my_library.text.tokens import Token, is_punctuation
 
 SHIFT, REDUCE, OPEN_S, OPEN_SEG = range(4)
@@ -23,7 +25,8 @@ class Units:
 
     def __init__(self, tokens: Sequence[Token]) -> None:
         is_mark = numpy.array([is_punctuation(token.form) for token in tokens])
-        starts = numpy.flatnonzero(numpy.concatenate([[True], is_mark[1:] | is_mark[:-1]]))
+        is_start = is_mark | [token.form in SENTENCE_STARTS for token in tokens]
+        starts = numpy.flatnonzero(numpy.concatenate([[True], is_start[1:] | is_mark[:-1]]))
         self.edges: list[int] = [*starts.tolist(), len(tokens)]
         self.is_word: NDArray = ~is_mark[starts]
 
@@ -62,7 +65,7 @@ def to_actions(units: Units, sentences: Iterable[Span]) -> list[int]:
             actions.append(REDUCE)
 
     pending: list[Span] = []
-    for sentence in sentences:  # Sentences with no mark between them become one.
+    for sentence in sentences:  # Sentences that meet inside a unit become one.
         pending.append(sentence)
         if sentence.end in unit_at:
             children = [child for each in pending for child in each.children]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from my_library.segmentation.rules import Range, apply_rules
 from my_library.segmentation.spans import Paragraph
 from my_library.text.conllu import Row, Sentence
-from my_library.text.tokens import is_punctuation, tokenize
+from my_library.text.tokens import tokenize
 
 _CLAUSAL = ("acl", "advcl", "ccomp", "csubj")
 _SENTENCES_PER_PARAGRAPH = 6
@@ -34,17 +34,14 @@ def find_clauses(words: Sequence[Row]) -> list[Range]:
 
 
 def group_sentences(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    """A treebank's paragraphs: those that it marks, or else runs of a few sentences.
-
-    A sentence without final punctuation, such as a heading, ends its paragraph.
-    """
+    """A treebank's paragraphs: those that it marks, or else runs of a few sentences."""
     group: list[Sentence] = []
     has_marks = False
     for sentence in sentences:
         is_marked = any(comment.startswith("# newpar") for comment in sentence.comments)
         has_marks |= is_marked
         is_full = not has_marks and len(group) == _SENTENCES_PER_PARAGRAPH
-        if group and (is_marked or is_full or not is_punctuation(group[-1].rows[-1].form)):
+        if group and (is_marked or is_full):
             yield group
             group = []
         group.append(sentence)

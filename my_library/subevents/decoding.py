@@ -31,7 +31,7 @@ def decode_hierarchy(probabilities: NDArray, threshold: float, coref_threshold: 
 
     Events are clustered by their mean probability of coreference. A pair in the closure gains its
     probability less ``threshold``. Each cluster in turn moves, with its subtree, below the parent
-    where it gains most, until none can gain more.
+    where it gains most, until none can gain more. The link to that parent must gain by itself.
     """
     clusters = _cluster(probabilities[..., COREF], coref_threshold)
     # Shape: (num_clusters, num_events)
@@ -51,10 +51,10 @@ def decode_hierarchy(probabilities: NDArray, threshold: float, coref_threshold: 
 def _move(cluster: int, above: NDArray, gains: NDArray) -> bool:
     subtree = above[cluster].copy()
     as_ancestor = gains[:, subtree].sum(axis=1) * ~subtree
-    if as_ancestor.max() <= 0 and above[:, cluster].sum() == 1:
-        return False
-    # A place inside the subtree stands for having no parent.
-    as_parent = as_ancestor @ above * ~subtree
+    # A place inside the subtree stands for having no parent, which gains nothing.
+    as_parent = numpy.where(subtree, 0.0, -numpy.inf)
+    likely = (gains[:, cluster] > 0) & ~subtree
+    as_parent[likely] = as_ancestor @ above[:, likely]
     parent = as_parent.argmax()
     if as_parent[parent] <= as_ancestor @ above[:, cluster] + 1e-9:
         return False

@@ -48,12 +48,7 @@ def build_document(
     events = sorted(events, key=lambda event: (event.start, event.end))
     index: dict[str, int] = {}
     for event in events:
-        found = text[event.start : event.end]
-        if not 0 <= event.start < event.end <= len(text) or found != event.text or found.isspace():
-            raise InputError(
-                f"event {event.id} should be {event.text!r}, but the text has {found!r} "
-                f"at {event.start}:{event.end}"
-            )
+        _check_offsets(text, event)
         if event.id in index:
             raise InputError(f"two events have the id {event.id}")
         index[event.id] = len(index)
@@ -66,6 +61,23 @@ def build_document(
     if (cyclic := numpy.flatnonzero(reachable(len(events), parents).diagonal())).size:
         raise InputError(f"the subevent links form a cycle through event {events[cyclic[0]].id}")
     return Document(name, text, events, parents, corefs)
+
+
+def _check_offsets(text: str, event: Event) -> None:
+    event_id, start, end, trigger = event
+    found = text[start:end]
+    if not 0 <= start < end <= len(text):
+        raise InputError(f"event {event_id} is at {start}:{end}, in a text of length {len(text)}")
+    if found != trigger:
+        raise InputError(
+            f"event {event_id} should be {trigger!r}, but the text has {found!r} at {start}:{end}"
+        )
+    # Offsets counted in another way, such as in bytes, would otherwise go unnoticed.
+    edges = [text[at - 1 : at + 1] for at in (start, end) if 0 < at < len(text)]
+    if found != found.strip() or any(map(str.isalpha, edges)):
+        raise InputError(
+            f"event {event_id} is {found!r} at {start}:{end}, which is not whole words"
+        )
 
 
 def check_size(num_events: int) -> None:

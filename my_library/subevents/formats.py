@@ -23,6 +23,8 @@ def located(place: str) -> Iterator[None]:
         yield
     except KeyError as error:
         raise InputError(f"{place}: {error} is missing") from None
+    except json.JSONDecodeError as error:
+        raise InputError(f"{place}: not valid JSON: {error.msg}") from None
     except DefusedXmlException:
         raise InputError(f"{place}: XML entities are not allowed") from None
     except (ParseError, ValueError, TypeError, IndexError, AttributeError) as error:
@@ -133,8 +135,9 @@ def from_json(name: str, record: dict[str, Any]) -> Document:
     events = []
     for number, each in enumerate(record["events"], start=1):
         start, end = each["start"], each["end"]
-        if not isinstance(start, int) or not isinstance(end, int):
+        if not all(type(at) in (int, float) and at % 1 == 0 for at in (start, end)):
             raise InputError(f"event {number} needs whole numbers as its start and end")
+        start, end = int(start), int(end)
         trigger = each.get("text", text[start:end])
         events.append(Event(str(each.get("id", f"e{number}")), start, end, trigger))
     links: dict[str, Links] = {"parent-child": [], "coref": []}

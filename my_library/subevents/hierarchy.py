@@ -86,6 +86,18 @@ def build_forest(events: Sequence[Event], relations: NDArray) -> list[Cluster]:
     return roots
 
 
+def direct_links(events: Sequence[Event], forest: Sequence[Cluster]) -> list[tuple[int, int]]:
+    """The links that one would annotate: to each mention from its parent's nearest mention."""
+    index = {event.id: at for at, event in enumerate(events)}
+    links, clusters = [], list(forest)
+    for cluster in clusters:
+        clusters += cluster.children
+        for mention in (index[each] for child in cluster.children for each in child.events):
+            distances = {index[each]: abs(index[each] - mention) for each in cluster.events}
+            links.append((min(distances, key=distances.__getitem__), mention))
+    return links
+
+
 def list_segments(boundaries: Sequence[int], sentences: Sequence[tuple[int, int]]) -> list[Segment]:
     ends = [*boundaries, len(sentences) - 1] if sentences else []
     return [

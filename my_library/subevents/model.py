@@ -19,11 +19,12 @@ from my_library.nn.words import WordEncoder
 from my_library.subevents.constraints import Rectifier, choose_triples, gather_triples
 from my_library.subevents.decoding import decode_hierarchy, decode_pairwise
 from my_library.subevents.documents import PARENT_CHILD, Event, check_size
-from my_library.subevents.eventseg import infer_boundaries
+from my_library.subevents.eventseg import infer_boundaries, label_boundaries
 from my_library.subevents.features import compute_features
 from my_library.subevents.hierarchy import (
     EventHierarchy,
     build_forest,
+    direct_links,
     list_relations,
     list_segments,
 )
@@ -45,7 +46,8 @@ class JointSubeventModel(ScoredModel):
     times that of z, and ``constraint_weight`` times the ``constraints``' loss over triples of
     events. Each of the ``num_scorers`` scorers has its own loss, and their outputs are averaged.
 
-    ``decoding`` is ``hierarchy``, which is always consistent, or the paper's ``pairwise``.
+    ``decoding`` is ``hierarchy``, which is always consistent and reads the segments off the
+    hierarchy, or the paper's ``pairwise``, which reads them off z.
     """
 
     default_predictor = "subevents"
@@ -162,26 +164,34 @@ class JointSubeventModel(ScoredModel):
     ) -> tuple[EventHierarchy, NDArray, list[int]]:
         document, layout, _ = example
         check_size(len(events))
-        pairs, relations = numpy.zeros((0, 0, 5)), numpy.zeros((0, 0), dtype=int)
+        pairs = numpy.zeros((0, 0, 5))
         if events:
-            total = sum(
-                map(_probabilities, self._score(states, example, events)), states.new_zeros(())
+            scores = self._score(states, example, events)
+            pairs = (
+                torch.stack(list(map(_probabilities, scores)))
+                .mean(0)
+                .detach()
+                .float()
+                .cpu()
+                .numpy()
             )
-            pairs = (total / len(self.scorers)).detach().float().cpu().numpy()
-            if self.decoding == "pairwise":
-                relations = decode_pairwise(pairs[..., :4], self.threshold)
-            else:
-                relations = decode_hierarchy(pairs[..., :4], self.threshold, self.coref_threshold)
         sentence_of = [layout.sentence_of(event) for event in events]
-        boundaries = infer_boundaries(
-            pairs[..., 4].diagonal(1).tolist(), sentence_of, self.segment_threshold
-        )
+        if self.decoding == "pairwise" or not events:
+            relations = decode_pairwise(pairs[..., :4], self.threshold)
+            forest = build_forest(events, relations)
+            same_as_next = pairs[..., 4].diagonal(1).tolist()
+            boundaries = infer_boundaries(same_as_next, sentence_of, self.segment_threshold)
+        else:
+            relations = decode_hierarchy(pairs[..., :4], self.threshold, self.coref_threshold)
+            forest = build_forest(events, relations)
+            links = direct_links(events, forest)
+            boundaries = label_boundaries(links, sentence_of, len(layout.sentences))
         result = EventHierarchy(
             document.name or None,
             document.text,
             events,
             list_relations(events, relations, pairs),
-            build_forest(events, relations),
+            forest,
             list_segments(boundaries, layout.sentences),
         )
         return result, relations, boundaries

@@ -34,11 +34,16 @@ _ABBREVIATIONS = frozenset(
     """Aug Bros Co Corp Dec Dez Feb Inc Jan Jh Jr Ltd Mill Mio Mrd No Nov Oct Okt Sep Sept Str a.m
     p.m etc ff usf usw""".split()
 )
-# Capitalised, these words begin a sentence, even after an initial or a number.
-_SENTENCE_STARTS = frozenset(
-    """Aber Als Am Auch Auf Bei Da Danach Dann Das Dem Den Denn Der Die Dies Diese Dieser Doch Du
-    Ein Eine Er Es Für Ich Ihr Im In Man Mit Nach Nun Nur Sie So Und Von Was Wenn Wie Wir Zu A After
-    And At But He However I If It She That The Then There They This We When You""".split()
+# Capitalised, these words mostly begin a sentence, even after an initial or no mark at all.
+SENTENCE_STARTS = frozenset(
+    """Aber Alle Allerdings Alles Als Also Am An Auch Auf Aus Außerdem Bei Beim Bereits Bis Bisher
+    Da Dabei Dafür Daher Damit Danach Dann Das Dazu Dem Den Denn Dennoch Der Deshalb Die Dies Diese
+    Dieser Dieses Doch Dort Du Durch Ein Eine Einem Einen Einer Einige Er Erst Es Für Gegen Gestern
+    Habe Heute Hier Ich Ihr Im Immer In Inzwischen Jetzt Kein Keine Laut Leider Man Mehr Mein Meine
+    Mit Nach Nachdem Neben Nicht Noch Nun Nur Ob Obwohl Ohne Schon Sehr Sein Seine Seit Sie So Trotz
+    Um Und Unser Unsere Unter Viele Vom Von Vor Warum Was Wegen Weil Wenn Wer Wie Wir Wo Während Zu
+    Zudem Zum Zur Zwar Über A After And As At But For He How However If It My Our Please She Thanks
+    That The Then There These They This We What When You""".split()
 )
 _SAYING = frozenset(
     """added answered asked asks called cried exclaimed replied said says shouted
@@ -102,14 +107,14 @@ def _is_abbreviation(tokens: Sequence[Token], stop: int, next_word: str) -> bool
     word = tokens[stop - 1].form
     is_short = word.isalpha() and len(word) == 1 or word.isdigit() and len(word) <= 3
     is_dotted = "." in word and len(word) <= 7 and word[0].isalpha()
-    return (is_short or is_dotted or word in _ABBREVIATIONS) and next_word not in _SENTENCE_STARTS
+    return (is_short or is_dotted or word in _ABBREVIATIONS) and next_word not in SENTENCE_STARTS
 
 
 def _is_reporting_clause(tokens: Sequence[Token], stop: int, index: int) -> bool:
     """Whether a capital after a quoted "?" or "!" is only a name or "I", as in '"Go!" Ann said.'"""
     if tokens[stop].form == "." or tokens[index - 1].form not in QUOTES or index != stop + 2:
         return False
-    is_name = tokens[index].form == "I" or tokens[index].form not in _SENTENCE_STARTS
+    is_name = tokens[index].form not in SENTENCE_STARTS
     return is_name and any(each.form in _SAYING for each in tokens[index + 1 : index + 3])
 
 

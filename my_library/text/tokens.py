@@ -19,7 +19,7 @@ _TOKEN = regex.compile(
     (?:https?://|www\.)[^\s<>«»‹›“”„"]*[\w/]                # an address
     | [\w.+-]{1,64}@\w[\w.-]*\w
     | \L<never_final>\.(?!\.)
-    | \p{L}(?:\.\p{L})+(?=\.)                               # U.S
+    | \p{L}(?:\.\p{L})+(?=\.) | \p{Lu}\.s\b                  # U.S, and K.s
     | (?:(?<![\w.,!?])['’](?=(?:s|n|ne|nen|tis|twas|em)\b))?
       (?:\(\p{L}+-?\)(?=\p{L}))?                            # (Ex-)Mann
       [^\W_]+
@@ -29,7 +29,7 @@ _TOKEN = regex.compile(
       )*
       (?:-(?=,?\s+(?:und|oder|bzw|sowie|and|or)\b|,\s+\w+-|/))?   # Haus- und Hoftor
     | [:;]-[()] | -{2,} | \.{2,} | [!?]+ | `` | ''
-    | [^\s\x1c-\x1f]\p{M}*
+    | [^\s\x1c-\x1f](?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{So})*
     """,
     regex.VERBOSE,
     never_final=_NEVER_FINAL.split(),
@@ -37,6 +37,7 @@ _TOKEN = regex.compile(
 _PUNCTUATION = regex.compile(r"[[\p{P}\p{Cf}`´]--[%‰§&#@]]+", regex.V1)
 # A hyphen at a line end goes if a small letter follows it.
 _LINE_WRAP = regex.compile(r"\xad\s*|-\s+(?=\p{Ll})|\s+")
+_APOSTROPHE = regex.compile("['’]")
 _COMPOUND_PART = regex.compile(r"(?:[^-\s]|(?<=\xad\s*)\s|-\s+(?=\p{Ll})|-(?=\)))+|-")
 _IS_ADDRESS = regex.compile(r"@|://|^www\.")
 
@@ -60,10 +61,27 @@ def tokenize(text: str, start: int = 0, end: int | None = None) -> list[Token]:
     >>> [token.form for token in tokenize("»Geht's, Dr. Lo-\nrenz?«")]
     ['»', "Geht's", ',', 'Dr.', 'Lorenz', '?', '«']
     """
-    return [
+    tokens = [
         Token(form if (form := match[0]).isalpha() else _clean(form), *match.span())
         for match in _TOKEN.finditer(text, start, end)
     ]
+    return _join_apostrophes(tokens) if _APOSTROPHE.search(text, start, end) else tokens
+
+
+def _join_apostrophes(tokens: list[Token]) -> list[Token]:
+    """A mark after a word, as in "Geh' heim", is part of it unless a single quote is open."""
+    joined: list[Token] = []
+    is_quoted = False
+    for token in tokens:
+        is_attached = bool(joined) and joined[-1].end == token.start
+        follows_word = is_attached and joined[-1].form[-1].isalpha()
+        if token.form in ("'", "’") and follows_word and not is_quoted:
+            word = joined.pop()
+            token = Token(word.form + token.form, word.start, token.end)
+        elif token.form in ("'", "’", "‘", "‚", "`"):
+            is_quoted = not is_quoted and not follows_word and token.form != "’"
+        joined.append(token)
+    return joined
 
 
 @lru_cache(maxsize=1 << 12)

@@ -8,7 +8,7 @@
   ],
   validation: 'corpus:ud-german-gsd/de_gsd-ud-dev.conllu',
   encoder: { type: 'hashed', embedding_dim: 64, num_buckets: 65536, word_dropout: 0.15 },
-  num_epochs: 14,
+  num_epochs: 6,
   learning_rate: 5e-3,
   dataset_reader+: { split_hyphens: true },
   vocabulary: { min_count: { lemma: 5, feats: 5, contractions: 2 } },
@@ -22,4 +22,5 @@
     word_dropout: 0.02,
   },
   data_loader: (import '../common.libsonnet').loader(1500),
+  trainer+: { optimizer+: { weight_decay: 0.05 } },
 }

@@ -7,7 +7,8 @@
     'corpus:gutenberg-english',
     'corpus:refcor-kafka#0:50',
   ],
-  num_epochs: 7,
-  dataset_reader+: { restyle_rate: 0.7, damage_rate: 0.3 },
+  num_epochs: 5,
+  trainer+: { optimizer+: { weight_decay: 0.15 } },
+  dataset_reader+: { restyle_rate: 0.7, damage_rate: 0.3, lost_stop_rate: 0.1 },
   model+: { dropout: 0.3, context_encoder+: { dropout: 0.3 }, word_encoder+: { word_dropout: 0.2 } },
 }
