@@ -1,0 +1,112 @@
+"""Words a second from text in to result out, ours and the peers' in one run on one thread."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import torch
+
+import my_library
+from benchmarks.common import UNSEEN_WORKS, find, print_table
+from benchmarks.segmenters import peers
+from my_library.subevents.reader import read_examples
+from my_library.text.files import read_text
+from my_library.text.paragraphs import find_paragraphs
+from my_library.text.tokens import tokenize
+
+
+def best_time(work: Callable[[Any], Any], argument: Any, repeats: int = 2) -> float:
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        work(argument)
+        times.append(time.perf_counter() - started)
+    return min(times)
+
+
+def compare(text: str, systems: dict[str, Callable[[str], Any]]) -> None:
+    """The last system is the one to beat. Punctuation counts as words."""
+    num_words = len(tokenize(text))
+    speeds = {
+        name: num_words / best_time(lambda run: list(run(text)), s) for name, s in systems.items()
+    }
+    peer, to_beat = list(speeds.items())[-1]
+    rows = ([name, f"{speed:,.0f}", f"{speed / to_beat:.2f}"] for name, speed in speeds.items())
+    print_table([f"{num_words:,} words", "words/s", f"times {peer}"], rows)
+
+
+def against_encoder(name: str, paragraphs: list[str], model_name: str, **options: Any) -> None:
+    """Against a plain batched pass of the whole base encoder."""
+    from transformers import AutoModel, AutoTokenizer
+
+    encoder, tokenizer = (
+        each.from_pretrained(model_name, **options) for each in (AutoModel, AutoTokenizer)
+    )
+    predictor = my_library.load(name)
+
+    @torch.inference_mode()
+    def encode(_: str) -> list[Any]:
+        ordered = sorted(paragraphs, key=len)
+        batches = (ordered[at : at + 4] for at in range(0, len(ordered), 4))
+        return [encoder(**tokenizer(each, padding=True, return_tensors="pt")) for each in batches]
+
+    compare(
+        "\n\n".join(paragraphs), {name: lambda _: predictor.pipe(paragraphs), model_name: encode}
+    )
+
+
+def main() -> None:
+    from transformers import BertConfig
+
+    torch.set_num_threads(1)
+    books = [read_text(find(each)) for each in UNSEEN_WORKS]
+    paragraphs = [" ".join(book[a:b].split()) for book in books for a, b in find_paragraphs(book)]
+    text = "\n\n".join(paragraphs)
+    ours = {name: my_library.load(name) for name in ("de-segmenter", "rules", "de-parser-fast")}
+    flat = peers("de")
+    compare(
+        text,
+        {
+            name: (ours | flat)[name]
+            for name in ("de-segmenter", "rules", "syntok", "pySBD", "SoMaJo")
+        },
+    )
+
+    parsers: dict[str, Callable[[str], Any]] = {
+        "de-parser-fast": lambda text: [each.to_conllu() for each in ours["de-parser-fast"](text)]
+    }
+    if find_spec("de_core_news_sm"):
+        import spacy
+
+        nlp = spacy.load("de_core_news_sm", exclude=["ner"])
+        parsers["spaCy de_core_news_sm"] = lambda text: nlp.pipe(text.split("\n\n"))
+    compare(text, parsers)
+
+    short = [each for each in paragraphs if len(each) < 1200]
+    gbert = "deepset/gbert-base"
+    against_encoder("de-parser", short[20:50], gbert, config=BertConfig.from_pretrained(gbert))
+    articles = [each.document.text for each in read_examples("corpus:hieve/xml#test")]
+    against_encoder(
+        "en-subevents", [each for each in articles if len(each) < 1900], "FacebookAI/roberta-base"
+    )
+
+    commands = {
+        "allennlp segment, one sentence": [
+            str(Path(sys.executable).with_name("allennlp")),
+            "segment",
+            "-",
+        ],
+        'python -c "import torch"': [sys.executable, "-c", "import torch"],
+    }
+    launch = partial(subprocess.run, input=b"Geh.", capture_output=True, check=True)
+    rows = ([name, f"{best_time(launch, each, 3):.2f}"] for name, each in commands.items())
+    print_table(["whole process", "seconds"], rows)
+
+
+if __name__ == "__main__":
+    main()
