@@ -15,7 +15,8 @@ from my_library.nn.words import WordEncoder, Words, batch_by_length
 
 logger = logging.getLogger(__name__)
 
-_SUBWORDS_PER_PASS = 2048
+# Larger passes are slower on a CPU.
+_SUBWORDS_PER_PASS = 512
 _MAX_WINDOW = 510
 
 

@@ -6,7 +6,7 @@ Rules break on such text, which is the paper's reason for learning a segmenter a
 from random import Random
 
 from my_library.segmentation.rules import is_dash
-from my_library.segmentation.spans import Paragraph, shifted
+from my_library.segmentation.spans import Paragraph, has_word, shifted
 from my_library.text.marks import (
     DOUBLE_QUOTES,
     SENTENCE_STARTS,
@@ -57,6 +57,21 @@ def _restyle_dashes(tokens: list[Token], random: Random) -> list[Token]:
         start = restyled[-1].end + has_space if restyled else 0
         restyled.append(Token(dash if at in dashes else form, start, start + len(form)))
     return restyled
+
+
+def brackets_to_dashes(paragraph: Paragraph, random: Random) -> Paragraph:
+    """Write the bracketed insertions inside sentences with dashes, which are rarer in the data."""
+    tokens = list(paragraph.tokens)
+    for sentence in paragraph.sentences:
+        for _, start, end, _ in sentence.children:
+            is_inside = has_word(tokens, sentence.start, start) and has_word(
+                tokens, end, sentence.end
+            )
+            if is_inside and (tokens[start].form, tokens[end - 1].form) == ("(", ")"):
+                tokens[start], tokens[end - 1] = (
+                    tokens[at]._replace(form="—") for at in (start, end - 1)
+                )
+    return Paragraph(_restyle_dashes(tokens, random), paragraph.sentences)
 
 
 def choose_mark(paragraph: Paragraph, random: Random) -> int | None:

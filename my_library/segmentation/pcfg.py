@@ -55,7 +55,9 @@ class Pcfg(Segmenter):
         # Shape: (parent, previous symbol, next symbol)
         self.counts = torch.nn.Parameter(torch.full((4, _NUM_SYMBOLS, _NUM_SYMBOLS), 0.01))
 
-    def compute_loss(self, words: Sequence[Words], gold: Sequence[Paragraph]) -> Tensor:
+    def compute_loss(
+        self, words: Sequence[Words], gold: Sequence[Paragraph], word_tags: Sequence[NDArray]
+    ) -> Tensor:
         rules: list[tuple[int, int, int]] = []
         for forms, (tokens, sentences) in zip(words, gold, strict=True):
             units = Units(tokens)

@@ -6,16 +6,23 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+import numpy
 from allennlp.common import FromParams
 from allennlp.data import DatasetReader, Instance
 
 from my_library.nn.fields import RecordField, WordsField
 from my_library.segmentation.brackets import read_brackets, to_paragraph
 from my_library.segmentation.clause_rules import ClauseRules
-from my_library.segmentation.damage import choose_full_stop, choose_mark, remove_token, restyle
+from my_library.segmentation.damage import (
+    brackets_to_dashes,
+    choose_full_stop,
+    choose_mark,
+    remove_token,
+    restyle,
+)
 from my_library.segmentation.rules import apply_rules
 from my_library.segmentation.spans import Paragraph, shifted
-from my_library.segmentation.ud_teacher import group_sentences, read_paragraph
+from my_library.segmentation.ud_teacher import group_sentences, read_paragraph, read_word_tags
 from my_library.text.conllu import read_conllu
 from my_library.text.corpora import data_entries, resolve
 from my_library.text.files import read_text
@@ -45,7 +52,7 @@ class SegmentReader(DatasetReader):
     pieces of about that many tokens, and leaves out a sentence of over four times that length.
     ``restyle_rate`` is the share of pieces that get another quotation style, ``lost_stop_rate``
     the share that lose a full stop, and ``damage_rate`` the share that also appear with one quote
-    or bracket removed.
+    or bracket removed. With ``add_dashes``, a piece with brackets also appears with dashes.
     """
 
     def __init__(
@@ -55,6 +62,7 @@ class SegmentReader(DatasetReader):
         restyle_rate: float = 0.0,
         damage_rate: float = 0.0,
         lost_stop_rate: float = 0.0,
+        add_dashes: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -63,39 +71,46 @@ class SegmentReader(DatasetReader):
         self.restyle_rate = restyle_rate
         self.damage_rate = damage_rate
         self.lost_stop_rate = lost_stop_rate
+        self.add_dashes = add_dashes
 
     def _read(self, file_path: Any) -> Iterator[Instance]:
         random = Random(0)
         for teacher in data_entries(file_path, Teacher):
             source = resolve(teacher.path, [".txt", ".conllu", *BRACKET_SUFFIXES])
             for file in source.files:
-                for text, whole in source.select(self._read_file(file)) * teacher.repeat:
-                    for paragraph in self._vary(whole, random):
-                        yield self.text_to_instance(text, paragraph)
+                for text, whole, tags in source.select(self._read_file(file)) * teacher.repeat:
+                    for piece in _cut(whole, self.piece_size) if self.piece_size else [whole]:
+                        words = (token for token in piece.tokens if not is_punctuation(token.form))
+                        word_tags = numpy.array(
+                            [tags.get(word.start, (-1, -1)) for word in words], int
+                        )
+                        for paragraph in self._vary(piece, random):
+                            instance = self.text_to_instance(text, paragraph)
+                            instance.add_field("word_tags", RecordField(word_tags.reshape(-1, 2)))
+                            yield instance
 
-    def _read_file(self, file: Path) -> list[tuple[str, Paragraph]]:
+    def _read_file(self, file: Path) -> list[tuple[str, Paragraph, dict[int, tuple[int, int]]]]:
         if file.suffix.lower() == ".conllu":
-            return list(map(read_paragraph, group_sentences(read_conllu(file, check_trees=True))))
+            groups = group_sentences(read_conllu(file, check_trees=True))
+            return [(*read_paragraph(group), read_word_tags(group)) for group in groups]
         if file.suffix.lower() in BRACKET_SUFFIXES:
-            return list(map(to_paragraph, read_brackets(file)))
+            return [(*to_paragraph(tree), {}) for tree in read_brackets(file)]
         text = read_text(file)
         paragraphs = filter(None, (tokenize(text, *span) for span in find_paragraphs(text)))
         return [
-            (text, Paragraph(each, apply_rules(each, self.clause_rules))) for each in paragraphs
+            (text, Paragraph(each, apply_rules(each, self.clause_rules)), {}) for each in paragraphs
         ]
 
-    def _vary(self, whole: Paragraph, random: Random) -> Iterator[Paragraph]:
-        for piece in _cut(whole, self.piece_size) if self.piece_size else [whole]:
-            if random.random() < self.restyle_rate:
-                piece = restyle(piece, random)
-            if random.random() < self.lost_stop_rate and (stop := choose_full_stop(piece, random)):
-                piece = remove_token(piece, stop)
-            yield piece
-            if (
-                random.random() < self.damage_rate
-                and (mark := choose_mark(piece, random)) is not None
-            ):
-                yield remove_token(piece, mark)
+    def _vary(self, piece: Paragraph, random: Random) -> Iterator[Paragraph]:
+        if random.random() < self.restyle_rate:
+            piece = restyle(piece, random)
+        if random.random() < self.lost_stop_rate and (stop := choose_full_stop(piece, random)):
+            piece = remove_token(piece, stop)
+        yield piece
+        if self.add_dashes and any(token.form == "(" for token in piece.tokens):
+            yield brackets_to_dashes(piece, random)
+        if random.random() < self.damage_rate and (mark := choose_mark(piece, random)) is not None:
+            yield remove_token(piece, mark)
 
     def text_to_instance(self, text: str, paragraph: Paragraph) -> Instance:  # type: ignore[override]
         """``paragraph`` has offsets into ``text``. Its sentences, if it has any, are gold."""

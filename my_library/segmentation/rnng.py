@@ -15,9 +15,12 @@ from torch.nn import Embedding, Linear, LSTMCell
 
 from my_library.nn.words import WordEncoder, Words, batch_by_length, word_mask
 from my_library.segmentation.segmenter import TransitionSegmenter
+from my_library.segmentation.spans import Paragraph
 from my_library.segmentation.transitions import NUM_ACTIONS, OPEN_S, REDUCE, Configurations, Units
+from my_library.text.tokens import is_punctuation
 
 _WORDS_PER_PASS = 6000
+_NUM_TAGS = 193
 
 
 @Model.register("rnng")
@@ -27,6 +30,9 @@ class Rnng(TransitionSegmenter):
     The buffer is read by a bidirectional encoder. The composition function sees a node's label,
     the mean of its children and its last child, so that a step takes constant time and the stacks
     of a batch fit in one tensor (as in Noji and Oseki 2021).
+
+    With a ``tag_weight``, the encoder also learns each word's class and relation from UD teachers.
+    That costs nothing at prediction, and gives a signal at every word, not only at punctuation.
     """
 
     def __init__(
@@ -38,6 +44,7 @@ class Rnng(TransitionSegmenter):
         history_dim: int = 16,
         hidden_dim: int = 128,
         dropout: float = 0.2,
+        tag_weight: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -54,21 +61,44 @@ class Rnng(TransitionSegmenter):
         self.composition = Linear(3 * stack_dim, stack_dim)
         self.state_projection = Linear(2 * stack_dim + history_dim, hidden_dim)
         self.action_scorer = Linear(hidden_dim, NUM_ACTIONS)
+        self.tag_weight = tag_weight
+        if tag_weight:
+            self.tagger = Linear(self.context_encoder.get_output_dim(), 2 * _NUM_TAGS)
 
     def start(self, words: Sequence[Words], units: Sequence[Units]) -> "_Run":
         encoded: dict[int, Tensor] = {}
+        word_states: dict[int, Tensor] = {}
         for batch in batch_by_length([len(each) for each in words], _WORDS_PER_PASS):
-            vectors = self._encode_units([words[at] for at in batch], [units[at] for at in batch])
+            closed = [[*words[at], "\n"] for at in batch]
+            embedded = self.dropout(self.word_encoder(closed))
+            states = self.context_encoder(embedded, word_mask(closed, embedded.device))
+            vectors = self._encode_units(states, [units[at] for at in batch])
             encoded.update(zip(batch, vectors, strict=True))
-        return _Run(
-            self, Configurations(units), torch.cat([encoded[at] for at in range(len(units))])
-        )
+            if self.training:
+                word_states.update(zip(batch, states, strict=True))
+        all_units = torch.cat([encoded[at] for at in range(len(units))])
+        return _Run(self, Configurations(units), all_units, word_states)
 
-    def _encode_units(self, words: Sequence[Words], units: Sequence[Units]) -> Sequence[Tensor]:
+    def side_loss(
+        self, scorer: "_Run", gold: Sequence[Paragraph], word_tags: Sequence[NDArray]
+    ) -> Tensor | float:
+        if not self.tag_weight:
+            return 0.0
+        states = torch.cat(
+            [
+                scorer.word_states[row][
+                    [at for at, t in enumerate(tokens) if not is_punctuation(t.form)]
+                ]
+                for row, (tokens, _) in enumerate(gold)
+            ]
+        )
+        hashes = torch.as_tensor(numpy.concatenate(word_tags), device=states.device).flatten()
+        logits = self.tagger(self.dropout(states)).view(-1, _NUM_TAGS)
+        losses = torch.nn.functional.cross_entropy(logits, hashes % _NUM_TAGS, reduction="none")
+        return self.tag_weight * (losses * (hashes >= 0)).sum() / max(len(hashes), 1)
+
+    def _encode_units(self, states: Tensor, units: Sequence[Units]) -> Sequence[Tensor]:
         """(num_units + 1, stack_dim + hidden_dim) for each paragraph; the last row is its end."""
-        words = [[*each, "\n"] for each in words]
-        embedded = self.dropout(self.word_encoder(words))
-        states = self.context_encoder(embedded, word_mask(words, embedded.device))
         edges = [numpy.array([*each.edges, each.edges[-1] + 1]) for each in units]
         # Shape: (total_units, 2), each unit's first and last word in the flattened batch
         ends = numpy.concatenate(
@@ -88,10 +118,16 @@ class _Run:
     node's children, the last of them, and their number.
     """
 
-    def __init__(self, model: Rnng, configurations: Configurations, units: Tensor) -> None:
+    def __init__(
+        self,
+        model: Rnng,
+        configurations: Configurations,
+        units: Tensor,
+        word_states: dict[int, Tensor],
+    ) -> None:
         self.model, self.configurations = model, configurations
         num_rows, self.dim = len(configurations.depth), model.stack_cell.hidden_size
-        self.units = units
+        self.units, self.word_states = units, word_states
         # Shape: (num_rows, num_levels, 4 * stack_dim + 1)
         self.stack = units.new_zeros(num_rows, 4, 4 * self.dim + 1)
         self.history = (units.new_zeros(num_rows, model.history_cell.hidden_size),) * 2

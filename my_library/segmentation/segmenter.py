@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from allennlp.data import Vocabulary
 from allennlp.models import Model
+from numpy.typing import NDArray
 from torch import Tensor
 
 from my_library.nn.model import ScoredModel
@@ -24,18 +25,25 @@ class Segmenter(ScoredModel):
     default_predictor = "segmenter"
     detailed_scores = ("f1", "clause_f1")
 
-    def compute_loss(self, words: Sequence[Words], gold: Sequence[Paragraph]) -> Tensor:
+    def compute_loss(
+        self, words: Sequence[Words], gold: Sequence[Paragraph], word_tags: Sequence[NDArray]
+    ) -> Tensor:
+        """``word_tags`` has two hashed UD tags, or -1, for each token that is not punctuation."""
         raise NotImplementedError
 
     def segment(self, words: Sequence[Words], paragraphs: Sequence[Paragraph]) -> list[list[Span]]:
         raise NotImplementedError
 
     def forward(  # type: ignore[override]
-        self, words: Sequence[Words], paragraph: Sequence[Paragraph], text: Sequence[Words]
+        self,
+        words: Sequence[Words],
+        paragraph: Sequence[Paragraph],
+        text: Sequence[str],
+        word_tags: Sequence[NDArray] = (),
     ) -> dict[str, Any]:
         """A ``paragraph`` that has sentences is gold. Outside training, gives ``"sentences"``."""
         if self.training:
-            return {"loss": self.compute_loss(words, paragraph)}
+            return {"loss": self.compute_loss(words, paragraph, word_tags)}
         found = self.segment(words, paragraph)
         for (tokens, gold), ours in zip(paragraph, found, strict=True):
             if gold:
@@ -54,10 +62,18 @@ class TransitionSegmenter(Segmenter):
     def start(self, words: Sequence[Words], units: Sequence[Units]) -> Scorer:
         raise NotImplementedError
 
-    def compute_loss(self, words: Sequence[Words], gold: Sequence[Paragraph]) -> Tensor:
+    def compute_loss(
+        self, words: Sequence[Words], gold: Sequence[Paragraph], word_tags: Sequence[NDArray]
+    ) -> Tensor:
         units = [Units(each.tokens) for each in gold]
         actions = [to_actions(a, b.sentences) for a, b in zip(units, gold, strict=True)]
-        return action_loss(self.start(words, units), actions)
+        scorer = self.start(words, units)
+        return action_loss(scorer, actions) + self.side_loss(scorer, gold, word_tags)
+
+    def side_loss(
+        self, scorer: Any, gold: Sequence[Paragraph], word_tags: Sequence[NDArray]
+    ) -> Tensor | float:
+        return 0.0
 
     def segment(self, words: Sequence[Words], paragraphs: Sequence[Paragraph]) -> list[list[Span]]:
         units = [Units(each.tokens) for each in paragraphs]

@@ -1,7 +1,9 @@
 """Read segment trees off Universal Dependencies trees."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from zlib import crc32
 
 from my_library.segmentation.rules import Range, apply_rules
 from my_library.segmentation.spans import Paragraph
@@ -68,3 +70,20 @@ def read_paragraph(sentences: Sequence[Sentence]) -> tuple[str, Paragraph]:
     clauses = [(bisect_left(positions, a), bisect_left(positions, b)) for a, b in character_ranges]
     starts = [bisect_left(positions, offset) for offset in offsets]
     return text, Paragraph(tokens, apply_rules(tokens, lambda *_: clauses, starts))
+
+
+def read_word_tags(sentences: Sequence[Sentence]) -> dict[int, tuple[int, int]]:
+    """Each word's class and relation as hashes, by its offset in ``read_paragraph``'s text."""
+    tags: dict[int, tuple[int, int]] = {}
+    offset = 0
+    for sentence in sentences:
+        surface, spans = sentence.surface()
+        for word, (start, _) in zip(sentence.words, spans, strict=True):
+            if word.head != "_":
+                kind = word.upos + "".join(
+                    re.findall(r"(?:VerbForm|PronType|Mood)=\w+", word.feats)
+                )
+                relation = f"{word.deprel.partition(':')[0]}{int(word.head) < int(word.id)}"
+                tags.setdefault(offset + start, (crc32(kind.encode()), crc32(relation.encode())))
+        offset += len(surface) + 1
+    return tags

@@ -1,14 +1,16 @@
 // The bundled en-segmenter: EWT's gold trees, and two rule-labelled novels for quoted speech.
-// Those have few insertions, so two German novels add examples of punctuation.
+// Those have few insertions, so German stories add examples of punctuation.
 (import 'rnng.libsonnet') + {
   language: 'en',
   train: [
     'corpus:ud-english-ewt/en_ewt-ud-train.conllu',
     'corpus:gutenberg-english',
-    'corpus:refcor-kafka#0:50',
+    'corpus:gutenberg-mann/36766-0.txt',
+    'corpus:refcor-kafka#0:20',
   ],
-  num_epochs: 5,
-  trainer+: { optimizer+: { weight_decay: 0.15 } },
-  dataset_reader+: { restyle_rate: 0.7, damage_rate: 0.3, lost_stop_rate: 0.1 },
-  model+: { dropout: 0.3, context_encoder+: { dropout: 0.3 }, word_encoder+: { word_dropout: 0.2 } },
+  num_epochs: 4,
+  dataset_reader+: { restyle_rate: 0.7, damage_rate: 0.3, lost_stop_rate: 0.1, add_dashes: true },
+  model+: { tag_weight: 0.5, word_encoder+: { word_dropout: 0.2 } },
+  data_loader: (import '../common.libsonnet').loader(1600),
+  trainer+: { optimizer+: { weight_decay: 0.05 } },
 }
