@@ -1,0 +1,48 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+TRAIN = $(BIN)/allennlp train --include-package my_library
+
+.PHONY: demo test lint models bench
+
+demo: $(READY)
+	@printf '\nNested sentences\n\n'
+	@$(BIN)/allennlp segment examples/story.txt --format brackets
+	@printf '\nA UD tree, by split-parse-relink\n\n'
+	@tail -n 1 examples/story.txt | $(BIN)/allennlp parse - --split all
+	@printf 'An event hierarchy\n\n'
+	@$(BIN)/allennlp subevents examples/article.txt --format outline
+
+test: $(READY)
+	$(BIN)/pytest
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Retrains the bundled models, each after those that it needs.
+define bundle
+	$(TRAIN) training_config/$(1).jsonnet -s build/$(2) --force
+	$(BIN)/python scripts/bundle.py build/$(2)/model.tar.gz $(2)
+endef
+
+models: $(READY)
+	$(call bundle,segmentation/rules,rules)
+	$(call bundle,segmentation/en_rules,en-rules)
+	$(call bundle,parsing/de_parser,de-parser)
+	$(BIN)/python scripts/make_silver.py build/silver
+	$(call bundle,segmentation/de_segmenter,de-segmenter)
+	$(call bundle,segmentation/en_segmenter,en-segmenter)
+	$(call bundle,parsing/de_parser_fast,de-parser-fast)
+	$(TRAIN) training_config/subevents/constraints.jsonnet -s build/constraints --force
+	$(call bundle,subevents/en_subevents,en-subevents)
+
+bench: $(READY)
+	$(BIN)/pip install --quiet pysbd somajo syntok
+	$(BIN)/python -m benchmarks.speed
+
+$(READY): requirements.txt pyproject.toml hatch_build.py $(wildcard patches/*)
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
+	touch $@

@@ -1,0 +1,46 @@
+import pytest
+
+from my_library.commands.serve import MAX_REQUEST_BYTES, create_app
+
+
+@pytest.fixture(scope="module")
+def client(trained):
+    return create_app([str(trained(name)) for name in ("pcfg", "subevents")]).test_client()
+
+
+def test_api_gives_what_predict_gives(client, segmenter):
+    record = {"text": "Geh, wenn du kannst."}
+    assert client.post("/api/segment", json=record).json == segmenter.predict_json(record)
+
+
+def test_given_archives_are_offered_under_their_task(client, trained):
+    models = client.get("/api/models").json
+    assert (models["segment"][-1], models["subevents"][-1]) == (
+        str(trained("pcfg")),
+        str(trained("subevents")),
+    )
+    record = {"text": "A flood came.", "events": [{"start": 2, "end": 7}]}
+    answer = client.post(
+        "/api/subevents", json=record, query_string={"model": trained("subevents")}
+    )
+    assert answer.json["hierarchy"] == [{"events": ["e1"], "children": []}]
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status", "message"),
+    [
+        ("/api/segment", "no json", 400, "expected JSON"),
+        ("/api/segment", '{"text": 1}', 400, 'a string under "text"'),
+        ("/api/segment?model=model.tar.gz", '{"text": ""}', 400, "expected one of the models"),
+        ("/api/parse?model=rules", '{"text": ""}', 400, "expected one of the models de-parser"),
+        ("/api/segment", " " * (MAX_REQUEST_BYTES + 1), 413, "5,000,000 bytes"),
+    ],
+    ids=["no json", "no text", "a path as model", "wrong task", "too large"],
+)
+def test_refusals(client, path, body, status, message):
+    answer = client.post(path, data=body)
+    assert answer.status_code == status and message in answer.json["error"]
+
+
+def test_other_host_names_are_refused(client):
+    assert client.get("/api/models", headers={"Host": "elsewhere.test"}).status_code == 400

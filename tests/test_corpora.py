@@ -1,0 +1,51 @@
+"""The bundled models on the real corpora. The floors lie a little below the figures in the docs."""
+
+import json
+
+import pytest
+
+from my_library.text.files import read_text
+from my_library.text.paragraphs import find_body
+from tests.support import DATA, assert_valid_trees, needs_data, run, udeval
+
+pytestmark = needs_data
+
+GSD_TEST = DATA / "ud-german-gsd" / "de_gsd-ud-test.conllu"
+
+
+def test_de_segmenter_on_unseen_rule_labelled_books(command):
+    books = '["corpus:gutenberg-kafka/22367-8.txt", "corpus:gutenberg-mann/23313-8.txt"]'
+    assert json.loads(command("evaluate", "de-segmenter", books)[1])["f1"] >= 0.90
+
+
+@pytest.mark.parametrize(("model", "floor"), [("de-parser", 0.85), ("de-parser-fast", 0.78)])
+def test_parsers_on_gsd(command, tmp_path, model, floor):
+    las = json.loads(command("evaluate", model, GSD_TEST)[1])["las"]
+    command(
+        "parse",
+        GSD_TEST,
+        "--model",
+        model,
+        "--split",
+        "off",
+        "-o",
+        output := tmp_path / "out.conllu",
+    )
+    assert las >= floor and 100 * las == pytest.approx(udeval(GSD_TEST, output)["las"], abs=0.02)
+    assert "*** PASSED ***" in run("udvalidate", "--lang", "de", "--level", "2", output).stderr
+
+
+def test_en_subevents_on_hieve(command):
+    metrics = json.loads(command("evaluate", "en-subevents", "corpus:hieve/xml#test")[1])
+    assert (
+        metrics["f1"] >= 0.42 and metrics["trigger_f1"] >= 0.72 and metrics["violation_rate"] == 0
+    )
+
+
+def test_every_book_is_covered(segmenter):
+    books = [*DATA.glob("gutenberg-*/*.txt"), *DATA.glob("refcor-kafka/*.txt")]
+    assert len(books) == 28
+    for text in map(read_text, books):
+        start, end = find_body(text)
+        assert_valid_trees(text, segmenter(text), (start, end))
+        assert "Project Gutenberg" not in text[start:end] and end - start > len(text) / 2 - 10_000
