@@ -64,7 +64,8 @@ class Stylometry(Command):
             if arguments.plots:
                 arguments.plots.mkdir(parents=True, exist_ok=True)
                 for name, image in images.items():
-                    (arguments.plots / f"{name}.png").write_bytes(image)
+                    (partial := arguments.plots / f".{name}.partial").write_bytes(image)
+                    partial.replace(arguments.plots / f"{name}.png")
             if arguments.format == "csv":
                 output.write(to_csv(profiles))
             else:

@@ -80,7 +80,12 @@ def test_evaluate_prints_the_metrics_of_every_file(command, tmp_path):
     metrics = json.loads(command("evaluate", "rules", f"{STORY}#train,{STORY}#test")[1])
     assert (metrics["story_f1"], metrics["story_1_f1"]) == (1, 1)
     (tmp_path / "empty.txt").touch()
-    assert "nothing to score" in command("evaluate", "rules", tmp_path)[2]
+    (output := tmp_path / "earlier.json").write_text("earlier")
+    options = ("--output-file", output, "--predictions-output-file", output)
+    assert "nothing to score" in command("evaluate", "rules", tmp_path, *options)[2]
+    assert output.read_text() == "earlier"
+    command("evaluate", "rules", STORY, "--output-file", output)
+    assert json.loads(output.read_text())["f1"] == 1
 
 
 def test_the_best_epoch_is_not_chosen_by_a_missing_loss(tmp_path):

@@ -1,6 +1,7 @@
 from random import Random
 
 import pytest
+from hypothesis import given
 
 from my_library import InputError
 from my_library.nn.scores import Scores
@@ -14,7 +15,7 @@ from my_library.segmentation.spans import Paragraph, Span
 from my_library.segmentation.ud_teacher import read_paragraph
 from my_library.text.conllu import read_conllu
 from my_library.text.tokens import tokenize
-from tests.support import DATA, FIXTURES, STORY, TREEBANK, needs_data, outline
+from tests.support import DATA, FIXTURES, STORY, TREEBANK, needs_data, outline, texts
 
 
 def drawn(text, paragraph):
@@ -83,6 +84,13 @@ def test_bracket_files_round_trip(rules, tmp_path):
     ):
         (path := tmp_path / "trees.mrg").write_text(text.replace(" (", "\r\n  ("))
         assert "".join(to_brackets(tree) + "\n" for tree in read_brackets(path)) == text
+
+
+@given(texts)
+def test_any_tree_survives_brackets(rules, tmp_path_factory, text):
+    written = [to_brackets(tree) for tree in rules(text.replace("\0", ""))]
+    (path := tmp_path_factory.getbasetemp() / "any.mrg").write_text("\n".join(written))
+    assert list(map(to_brackets, read_brackets(path))) == written
 
 
 def test_the_authors_style_is_converted(tmp_path):

@@ -3,12 +3,14 @@ from collections import Counter
 
 import numpy
 import pytest
+from hypothesis import given, settings
 
 from my_library import InputError
 from my_library.subevents.documents import RELATIONS, close
 from my_library.subevents.formats import read_documents
 from my_library.subevents.reader import read_examples
-from tests.support import ARTICLES, DATA, FIXTURES, needs_data
+from my_library.views.formats import to_json_line
+from tests.support import ARTICLES, DATA, FIXTURES, needs_data, texts
 
 FOLDER = FIXTURES / "subevents"
 FLOODS = [ARTICLES / "flood.xml", FOLDER / "flood.tsvx", FOLDER / "flood.jsonl"]
@@ -57,6 +59,15 @@ def test_maven_ere():
         "regatta parent-child tipped over",
         "race parent-child tipped over",
     ]
+
+
+@settings(max_examples=60)
+@given(texts)
+def test_the_result_for_any_text_reads_back(subevents, tmp_path_factory, text):
+    result, path = subevents(text), tmp_path_factory.getbasetemp() / "any.jsonl"
+    path.write_text(to_json_line(result))
+    (document,) = read_documents(path)
+    assert (document.text, document.events) == (text, result.events)
 
 
 def test_our_output_reads_back(subevents, tmp_path):
