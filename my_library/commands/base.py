@@ -70,7 +70,7 @@ class Job:
     ) -> Iterator[tuple[Path, Any]]:
         with Tqdm.tqdm(unit=f" {unit}", leave=False) as progress:
             for number, file in enumerate(self.files, start=1):
-                progress.set_description(f"{file.name} ({number}/{len(self.files)})")
+                progress.set_description_str(f"{file.name} ({number}/{len(self.files)})")
                 try:
                     for record in analyse(file):
                         yield file, record
