@@ -114,7 +114,6 @@ class Parse(Analyse):
 
     def analyse(self, predictor: ParserPredictor, file: Path) -> Iterator[ParsedSentence]:
         content = read_conllu_or_text(file)
-        is_text = isinstance(content, str)
         parsed = (
             predictor.parse_text(content, self.numbers)
             if isinstance(content, str)
@@ -122,7 +121,7 @@ class Parse(Analyse):
         )
         for at, sentence in enumerate(parsed):
             sentence.source = str(file)
-            if is_text and at == 0:
+            if at == 0 and isinstance(content, str):
                 sentence.frame.comments.insert(0, f"# newdoc id = {'_'.join(str(file).split())}")
             yield sentence
 

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from my_library.segmentation.nodes import is_inner_stop, speech_in
 from my_library.segmentation.predictor import Segmented
+from my_library.segmentation.rules import Range
 from my_library.segmentation.spans import SEG, Span, flat_sentences, walk
 from my_library.text.conllu import Row, Sentence
 from my_library.text.marks import QUOTES
 from my_library.text.tokens import Token, split_hyphens
-
-Range = tuple[int, int]
 
 
 class Frame(NamedTuple):
