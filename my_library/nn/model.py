@@ -16,6 +16,7 @@ class ScoredModel(Model):
     """A model that counts its scores in ``self.scores`` and saves a format version."""
 
     detailed_scores: tuple[str, ...] = ()
+    pools_metrics_at_reset = True
 
     def __init__(self, vocab: Vocabulary, **kwargs: Any) -> None:
         super().__init__(vocab, **kwargs)
