@@ -20,7 +20,8 @@ def shrink(value, encoder):
     if not isinstance(value, dict):
         return value
     if value.get("type") == "transformer":
-        return value | {"model_name": encoder, "layers": [1], "revision": None}
+        adapters = {"adapted_layers": min(value.get("adapted_layers", 0), 1)}
+        return value | {"model_name": encoder, "layers": [2], "revision": None} | adapters
     return {key: shrink(each, encoder) for key, each in value.items() if key != "pretrained_file"}
 
 

@@ -6,7 +6,9 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from my_library import InputError
 from my_library.nn.bilstm import PaddedBiLstm
-from my_library.nn.transformer_encoder import TransformerEncoder, cover
+from my_library.nn.int8 import Int8Linear
+from my_library.nn.transformer_encoder import TransformerEncoder
+from my_library.nn.windows import cover
 
 
 def test_bilstm_equals_the_packed_one():
@@ -56,8 +58,57 @@ def test_training_encodes_a_text_once_and_prediction_keeps_nothing(tiny_encoder)
     assert len(calls) == 3
 
 
+def test_models_alive_together_share_the_frozen_outputs(tiny_encoder):
+    first, second, calls = *(TransformerEncoder(tiny_encoder, [2]) for _ in range(2)), []
+    second.transformer.register_forward_hook(lambda *_: calls.append(1))
+    torch.testing.assert_close(first.train()([["ab"]]), second.train()([["ab"]]))
+    assert not calls
+
+
+def test_fresh_adapters_change_nothing_and_trained_ones_reload(tiny_encoder):
+    def build():
+        return TransformerEncoder(tiny_encoder, [1, 2], adapted_layers=1, int8=True)
+
+    words, encoder = [["ab", "c"], ["Wort", "für", "Wort"]], build()
+    plain = TransformerEncoder(tiny_encoder, [1, 2], int8=True).eval()(words)
+    torch.testing.assert_close(encoder.eval()(words), plain, atol=0.01, rtol=0)
+    optimizer = torch.optim.Adam([p for p in encoder.parameters() if p.requires_grad], 0.02)
+    encoder.train()(words)[..., 0].sum().backward()
+    optimizer.step()
+    trained = encoder.eval()(words)
+    assert trained[..., 0].sum() < plain[..., 0].sum() - 0.1
+    torch.testing.assert_close(encoder.train()(words), trained, atol=0.1, rtol=0)
+    assert {key.rpartition(".")[2] for key in encoder.state_dict()} == {"mix", "down", "up"}
+    (other := build().eval())(words)
+    other.load_state_dict(encoder.state_dict())
+    assert torch.equal(other(words), trained)
+
+
+def test_8_bit_vectors_do_not_depend_on_the_batch(tiny_encoder):
+    encoder = TransformerEncoder(tiny_encoder, [2], adapted_layers=1, int8=True).eval()
+    texts = [["ab", "c"], ["de", "f"], ["Wort"] * 40, ["x"]]
+    for text, batched in zip(texts, encoder(texts), strict=True):
+        torch.testing.assert_close(encoder([text])[0], batched[: len(text)])
+
+
+def test_8_bit_products_and_gradients_are_close_to_exact_ones():
+    torch.manual_seed(0)
+    exact = torch.nn.Linear(256, 64)
+    # One row is far larger than the others, and one is constant.
+    inputs = torch.randn(4, 256) * torch.tensor([[1.0], [1000.0], [0.001], [0.0]])
+    inputs.requires_grad_()
+    results = []
+    for layer in (exact, Int8Linear(exact)):
+        outputs = layer(inputs)
+        results.append([outputs, *torch.autograd.grad(outputs @ exact.bias, inputs, torch.ones(4))])
+    for expected, found in zip(*results, strict=True):
+        assert ((found - expected).norm(dim=1) < 0.02 * expected.norm(dim=1)).all()
+
+
 def test_bad_settings(tiny_encoder, tmp_path):
     with pytest.raises(InputError, match="layers 0 to 2"):
         TransformerEncoder(tiny_encoder, [3])
+    with pytest.raises(InputError, match="adapted_layers needs int8"):
+        TransformerEncoder(tiny_encoder, [2], adapted_layers=1)
     with pytest.raises(InputError, match="cannot load the encoder"):
         TransformerEncoder(str(tmp_path), [1])
