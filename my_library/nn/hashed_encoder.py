@@ -1,9 +1,11 @@
 """Word vectors from hashed spelling features: small, fast, and with no vocabulary."""
 
 import re
-import zlib
+from array import array
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
+from zlib import crc32
 
 import numpy
 import torch
@@ -12,21 +14,21 @@ from torch import Tensor
 from my_library.nn.words import WordEncoder, Words, word_mask
 
 _NUM_WHOLE_WORD_FEATURES = 2
+_DIGIT = re.compile(r"\d")
+_LONG_RUN = re.compile(r"(.)\1{3,}")
 
 
 @lru_cache(maxsize=1 << 17)
-def _hash_features(word: str) -> tuple[int, ...]:
-    lower = re.sub(r"\d", "0", word.lower().replace("ß", "ss"))
-    kinds = "".join(
-        "X" if c.isupper() else "x" if c.isalpha() else c for c in re.sub(r"\d", "0", word)
-    )
-    shape = re.sub(r"(.)\1{3,}", r"\1\1\1", kinds)
+def _hash_features(word: str) -> bytes:
+    """The hashes as 32-bit numbers. Those of the whole word come first."""
+    word = word if word.isalpha() else _DIGIT.sub("0", word)
+    lower = word.lower().replace("ß", "ss")
+    kinds = "".join(["X" if c.isupper() else "x" if c.isalpha() else c for c in word])
+    shape = _LONG_RUN.sub(lambda run: 3 * run[1], kinds)
     case = shape[:1]
-    features = (lower, case + lower, shape, lower[:3], *(case + lower[-n:] for n in (1, 2, 3, 4)))
-    return tuple(
-        zlib.crc32(f"{index}{feature}".encode(errors="replace"))
-        for index, feature in enumerate(features)
-    )
+    features = [f"0{lower}", f"1{case}{lower}", f"2{shape}", f"3{lower[:3]}"]
+    features += [f"{3 + size}{case}{lower[-size:]}" for size in (1, 2, 3, 4)]
+    return array("I", [crc32(each.encode("utf-8", "replace")) for each in features]).tobytes()
 
 
 @WordEncoder.register("hashed")
@@ -47,17 +49,18 @@ class HashedEncoder(WordEncoder):
 
     def forward(self, words: Sequence[Words]) -> Tensor:
         device = self.embedding.weight.device
-        types: dict[str, int] = {}
-        type_ids = [types.setdefault(word, len(types)) for each in words for word in each]
-        hashes = numpy.array([_hash_features(word) for word in types])
+        types = {word: at for at, word in enumerate(dict.fromkeys(chain.from_iterable(words)))}
+        type_ids = numpy.fromiter(map(types.__getitem__, chain.from_iterable(words)), numpy.int64)
+        hashes = numpy.frombuffer(b"".join(map(_hash_features, types)), numpy.uint32)
         # Shape: (num_types, num_features)
-        buckets = torch.as_tensor(hashes % self.embedding.num_embeddings, device=device)
+        buckets = torch.as_tensor(hashes.reshape(len(types), -1).astype(numpy.int64), device=device)
+        buckets %= self.embedding.num_embeddings
         weights = torch.ones(buckets.shape, device=device)
         if self.training:
             is_kept = torch.rand(len(types), 1, device=device) >= self.word_dropout
             weights[:, :_NUM_WHOLE_WORD_FEATURES] = is_kept
         mask = word_mask(words, device)
         padded = torch.zeros(mask.shape, dtype=torch.long, device=device)
-        padded[mask] = torch.tensor(type_ids, device=device)
+        padded[mask] = torch.as_tensor(type_ids, device=device)
         vectors = self.embedding(buckets, per_sample_weights=weights)
         return torch.nn.functional.embedding(padded, vectors)

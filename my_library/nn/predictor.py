@@ -9,13 +9,14 @@ import torch
 from allennlp.common import JsonDict
 from allennlp.common.checks import check_for_gpu
 from allennlp.common.file_utils import cached_path
-from allennlp.data import Batch, Instance
+from allennlp.data import DatasetReader, Instance
+from allennlp.models import Model
 from allennlp.models.archival import NAMED_ARCHIVES, load_archive
-from allennlp.nn.util import move_to_device
 from allennlp.predictors import Predictor
 from more_itertools import constrained_batches
 
 from my_library.errors import InputError
+from my_library.nn.garbage import rare_collections
 from my_library.nn.words import batch_by_length
 from my_library.text.files import read_lines
 
@@ -29,6 +30,14 @@ class TextPredictor(Predictor, Generic[Result]):
 
     words_per_batch = 4000
 
+    def __init__(
+        self, model: Model, dataset_reader: DatasetReader, mixed_precision: bool = False
+    ) -> None:
+        super().__init__(model, dataset_reader)
+        if mixed_precision and self.cuda_device < 0:
+            raise InputError("mixed precision needs a GPU: choose one with the CUDA device option")
+        self.mixed_precision = mixed_precision
+
     def __call__(self, text: str) -> Result:
         return next(self.pipe([text]))
 
@@ -39,7 +48,9 @@ class TextPredictor(Predictor, Generic[Result]):
         for batch in constrained_batches(texts, _CHARACTERS_AT_ONCE, strict=False):
             if wrong := [text for text in batch if not isinstance(text, str)]:
                 raise TypeError(f"expected a string, but got {type(wrong[0]).__name__}")
-            yield from self._predict(batch)
+            with rare_collections():
+                results = self._predict(batch)
+            yield from results
 
     def _predict(self, texts: Sequence[str]) -> list[Result]:
         raise NotImplementedError
@@ -52,11 +63,11 @@ class TextPredictor(Predictor, Generic[Result]):
         results: dict[int, Any] = {}
         lengths = [len(instance["words"]) for instance in instances]
         for indices in batch_by_length(lengths, self.words_per_batch):
-            tensors = Batch([instances[at] for at in indices]).as_tensor_dict()
-            if self.cuda_device >= 0:
-                tensors = move_to_device(tensors, self.cuda_device)
-            with torch.inference_mode():
-                results.update(zip(indices, self._model(**tensors)[key], strict=True))
+            # Readers give a predictor plain words and records, so nothing is padded or moved.
+            fields = [instances[at].fields for at in indices]
+            inputs = {name: [each[name].as_tensor({}) for each in fields] for name in fields[0]}
+            with torch.inference_mode(), torch.autocast("cuda", enabled=self.mixed_precision):
+                results.update(zip(indices, self._model(**inputs)[key], strict=True))
         return [results[at] for at in range(len(instances))]
 
     def read_lines(self, input_file: str) -> Iterator[str]:
@@ -79,7 +90,8 @@ class TextPredictor(Predictor, Generic[Result]):
         return self.predict_batch_json([inputs])[0]
 
     def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
-        return [self._to_json(result) for result in self.pipe(each["text"] for each in inputs)]
+        with rare_collections():
+            return list(map(self._to_json, self.pipe(each["text"] for each in inputs)))
 
     def predict_instance(self, instance: Instance) -> JsonDict:
         return self.predict_batch_instance([instance])[0]

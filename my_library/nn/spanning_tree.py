@@ -4,6 +4,22 @@ import numpy
 from numpy.typing import NDArray
 
 
+def best_trees(scores: NDArray, mask: NDArray) -> NDArray:
+    """``best_tree`` for a padded batch: (batch_size, num_words), with 0 for padding.
+
+    Padding and a word itself must score lowest as its head. The best heads are mostly a tree
+    already, which is checked for all sentences at once.
+    """
+    heads = scores.argmax(axis=2) * mask
+    ancestors = numpy.pad(heads, [(0, 0), (1, 0)])
+    for _ in range(mask.shape[1].bit_length()):
+        ancestors = numpy.take_along_axis(ancestors, ancestors, axis=1)
+    for row in numpy.flatnonzero(ancestors.any(axis=1) | (((heads == 0) & mask).sum(axis=1) > 1)):
+        size = mask[row].sum()
+        heads[row, :size] = best_tree(scores[row, :size, : size + 1])
+    return heads
+
+
 def best_tree(scores: NDArray) -> list[int]:
     """Each word's head in the best tree with exactly one word below the root.
 

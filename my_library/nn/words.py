@@ -42,13 +42,18 @@ def word_mask(words: Sequence[Sequence[Any]], device: torch.device) -> Tensor:
 def batch_by_length(lengths: Sequence[int], max_cells: int) -> list[list[int]]:
     """Group indices, longest first, so that a padded batch has at most ``max_cells`` cells.
 
+    At most an eighth of that number is padding.
+
     >>> batch_by_length([2, 9, 3, 3], max_cells=6)
     [[1], [2, 3], [0]]
     """
     batches: list[list[int]] = []
+    longest = padding = 0
     for index in sorted(range(len(lengths)), key=lambda at: -lengths[at]):
-        if batches and (len(batches[-1]) + 1) * lengths[batches[-1][0]] <= max_cells:
+        padding += longest - lengths[index]
+        if batches and (len(batches[-1]) + 1) * longest <= max_cells and 8 * padding <= max_cells:
             batches[-1].append(index)
         else:
             batches.append([index])
+            longest, padding = lengths[index], 0
     return batches

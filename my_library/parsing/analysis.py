@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from my_library.drawable import Drawable
-from my_library.text.conllu import Row, Sentence
+from my_library.text.conllu import Sentence
 
 
 class Analysis(NamedTuple):
@@ -66,13 +66,12 @@ class ParsedSentence(Drawable):
 
     def to_conllu(self) -> str:
         """Enhanced dependencies and their empty nodes belong to the old tree, and are left out."""
-        rows = []
+        lines, words = list(self.frame.comments), iter(self.words)
         for row in self.frame.rows:
             if row.id.isdigit():
-                _, form, lemma, upos, xpos, feats, head, deprel, *_ = self.words[int(row.id) - 1]
-                rows.append(
-                    Row(row.id, form, lemma, upos, xpos, feats, str(head), deprel, "_", row.misc)
-                )
+                at, form, lemma, upos, xpos, feats, head, deprel, _, _, _ = next(words)
+                analysis = f"{lemma}\t{upos}\t{xpos}\t{feats}\t{head}\t{deprel}"
+                lines.append(f"{at}\t{form}\t{analysis}\t_\t{row.misc}")
             elif "-" in row.id:
-                rows.append(row)
-        return Sentence(self.frame.comments, rows).to_conllu()
+                lines.append("\t".join(row))
+        return "\n".join([*lines, "\n"])

@@ -29,6 +29,7 @@ def find_rule(form: str, lemma: str) -> str:
     return "\t".join((case, *prefixes, *suffixes))
 
 
+@lru_cache(maxsize=1 << 16)
 def apply_rule(rule: str, form: str) -> str | None:
     """The lemma, or None if the rule does not fit the form."""
     case, old_prefix, new_prefix, old_suffix, new_suffix = rule.split("\t")

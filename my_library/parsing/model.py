@@ -1,6 +1,7 @@
 """A tagger, lemmatiser and biaffine dependency parser (Dozat and Manning 2017) in one model."""
 
 from collections.abc import Sequence
+from itertools import chain, islice
 from typing import Any
 
 import torch
@@ -16,10 +17,10 @@ from torch.nn.functional import cross_entropy
 
 from my_library.errors import InputError
 from my_library.nn.model import ScoredModel
-from my_library.nn.spanning_tree import best_tree
+from my_library.nn.spanning_tree import best_trees
 from my_library.nn.words import WordEncoder, Words, word_mask
 from my_library.parsing.analysis import Analysis
-from my_library.parsing.lemmas import apply_rule
+from my_library.parsing.labels import choose_labels
 from my_library.parsing.metrics import count_right
 from my_library.parsing.reader import TAGS
 from my_library.parsing.relink import Relinker
@@ -27,9 +28,6 @@ from my_library.text.conllu import Sentence
 
 _MAX_DISTANCE = 20
 _MASKED = -1e4
-# Each label namespace begins with padding and the unknown label, which are never predicted.
-_FIRST_LABEL = 2
-_LEMMA_CANDIDATES = 8
 
 
 @Model.register("tagger_parser")
@@ -86,7 +84,7 @@ class TaggerParser(ScoredModel):
         self,
         words: Sequence[Words],
         forms: Sequence[Words],
-        style: Tensor,
+        style: Sequence[int],
         sentence: Sequence[Sentence] = (),
         head_costs: Sequence[NDArray] = (),
         heads: Tensor | None = None,
@@ -120,16 +118,15 @@ class TaggerParser(ScoredModel):
 
     def head_log_probabilities(self, words: Sequence[Words]) -> Tensor:
         """(batch_size, num_words, num_words + 1), each word's distribution over heads."""
-        style = self.styles.new_zeros(len(words), dtype=torch.long)
-        mask, _, states, candidates = self._encode(words, style)
+        mask, _, states, candidates = self._encode(words, [0] * len(words))
         return self._score_arcs(states, candidates, mask).log_softmax(dim=-1)
 
     def _encode(
-        self, words: Sequence[Words], style: Tensor
+        self, words: Sequence[Words], style: Sequence[int]
     ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        mask = word_mask(words, style.device)
+        mask = word_mask(words, self.styles.device)
         embedded = self.word_dropout(self.word_encoder(words))
-        embedded = self.dropout(embedded) + self.styles[style, None]
+        embedded = self.dropout(embedded) + self.styles[list(style)][:, None]
         # Shape: (batch_size, num_words, hidden_dim)
         states = self.dropout(self.context_encoder(embedded, mask))
         # Shape: (batch_size, num_words + 1, hidden_dim)
@@ -163,21 +160,10 @@ class TaggerParser(ScoredModel):
     def _decode_heads(
         self, arc_scores: Tensor, mask: Tensor, head_costs: Sequence[NDArray]
     ) -> Tensor:
-        padded = arc_scores.detach().float().cpu().numpy()
-        scores = [each[:n, : n + 1] for each, n in zip(padded, mask.sum(1).tolist(), strict=True)]
-        if head_costs:
-            scores = [each - costs for each, costs in zip(scores, head_costs, strict=True)]
-        trees = map(best_tree, scores)
-        heads = torch.zeros_like(mask, dtype=torch.long)
-        heads[mask] = torch.tensor([head for tree in trees for head in tree], device=mask.device)
-        return heads
-
-    def _rank(self, namespace: str, scores: Tensor, count: int = 1) -> list[list[str]]:
-        """The best labels for each word. A column that training never saw gives none."""
-        names = self.vocab.get_index_to_token_vocabulary(namespace)
-        scores = scores[:, _FIRST_LABEL:]
-        best = scores.topk(min(count, scores.size(1))).indices + _FIRST_LABEL
-        return [[names[index] for index in row] for row in best.tolist()]
+        scores = arc_scores.detach().float().cpu().numpy()
+        for row, costs in enumerate(head_costs):
+            scores[row, : len(costs), : len(costs) + 1] -= costs
+        return torch.as_tensor(best_trees(scores, mask.cpu().numpy()), device=mask.device)
 
     def _analyse(
         self,
@@ -186,22 +172,12 @@ class TaggerParser(ScoredModel):
         label_scores: Tensor,
         tag_scores: dict[str, Tensor],
     ) -> list[list[Analysis]]:
-        rows = zip(
-            self._rank("lemma", tag_scores["lemma"], _LEMMA_CANDIDATES),
-            zip(*(self._rank(tag, tag_scores[tag]) for tag in TAGS[1:]), strict=True),
-            heads.tolist(),
-            self._rank("deprel", label_scores, 2),
-            strict=True,
+        scores = tag_scores | {"deprel": label_scores}
+        arrays = {name: each.detach().float().cpu().numpy() for name, each in scores.items()}
+        analyses = choose_labels(
+            self.vocab, list(chain.from_iterable(forms)), heads.tolist(), arrays
         )
-
-        def analyse(form: str) -> Analysis:
-            rules, tags, head, deprels = next(rows)
-            lemma = next(filter(None, (apply_rule(rule, form) for rule in rules)), form)
-            upos, xpos, feats = (best[0] if best else "_" for best in tags)
-            deprel = next((each for each in deprels if each != "root"), "dep") if head else "root"
-            return Analysis(lemma, upos, xpos, feats, head, deprel)
-
-        return [[analyse(form) for form in each] for each in forms]
+        return [list(islice(analyses, len(each))) for each in forms]
 
     def _score(self, analyses: Sequence[list[Analysis]], sentences: Sequence[Sentence]) -> None:
         for found, sentence in zip(analyses, sentences, strict=True):

@@ -46,8 +46,9 @@ class ParserPredictor(TextPredictor[list[ParsedSentence]]):
         segmenter: str | None = None,
         relinker: dict[str, Any] | None = None,
         parser: dict[str, Any] | None = None,
+        mixed_precision: bool = False,
     ) -> None:
-        super().__init__(model, dataset_reader)
+        super().__init__(model, dataset_reader, mixed_precision)
         if split not in SPLIT_MODES:
             raise InputError(
                 f"expected one of {', '.join(SPLIT_MODES)} as split, but got {split!r}"
@@ -67,22 +68,20 @@ class ParserPredictor(TextPredictor[list[ParsedSentence]]):
     def segmenter(self) -> SegmenterPredictor:
         return load_predictor(self.segmenter_name, SegmenterPredictor, self.cuda_device)
 
-    def frame_texts(
-        self, texts: Iterable[str], ids: Iterator[int] | None = None
-    ) -> Iterator[tuple[int, Frame]]:
+    def frame_texts(self, texts: Iterable[str], id_prefix: str = "") -> Iterator[tuple[int, Frame]]:
         """Stream the sentences of raw texts, each with its text's index."""
-        paragraphs = self.segmenter.paragraphs(texts)
+        paragraphs = self.segmenter.paragraphs(texts, source=None)
         for index, of_text in groupby(paragraphs, key=lambda paragraph: paragraph.text_index):
-            numbers = ids or count(1)
+            numbers = count(1)
             for paragraph in of_text:
-                for at, frame in enumerate(self.word_splitter.frames(paragraph)):
-                    opening = ["# newpar"] * (at == 0) + [f"# sent_id = {next(numbers)}"]
+                for at, frame in enumerate(self.word_splitter.frames(paragraph, self._may_split)):
+                    opening = ["# newpar"] * (at == 0) + [f"# sent_id = {id_prefix}{next(numbers)}"]
                     frame.sentence.comments[:0] = opening
                     yield index, frame
 
-    def parse_text(self, text: str, ids: Iterator[int] | None = None) -> Iterator[ParsedSentence]:
-        """Stream the trees of one long text. ``ids`` numbers them, by default from 1."""
-        return self.parse_frames(frame for _, frame in self.frame_texts([text], ids))
+    def parse_text(self, text: str, id_prefix: str = "") -> Iterator[ParsedSentence]:
+        """Stream the trees of one long text. Their ids count from 1, after ``id_prefix``."""
+        return self.parse_frames(frame for _, frame in self.frame_texts([text], id_prefix))
 
     def parse_sentences(self, sentences: Iterable[Sentence]) -> Iterator[ParsedSentence]:
         """Parse the words of CoNLL-U sentences. Offsets are into each sentence's own text."""
@@ -156,11 +155,13 @@ class ParserPredictor(TextPredictor[list[ParsedSentence]]):
 
 
 def _to_sentence(frame: Frame, final: list[Analysis], whole: list[Analysis]) -> ParsedSentence:
-    columns = zip(count(1), frame.forms, final, frame.offsets, whole)
-    words = [
-        ParsedWord._make((at, form, *ours, *offsets, ours[-2:] != unsplit[-2:]))
-        for at, form, ours, offsets, unsplit in columns
-    ]
+    relinked = (
+        repeat(False)
+        if final is whole
+        else (a[-2:] != b[-2:] for a, b in zip(final, whole, strict=True))
+    )
+    analyses, offsets = zip(*final, strict=True), zip(*frame.offsets, strict=True)
+    words = list(map(ParsedWord._make, zip(count(1), frame.forms, *analyses, *offsets, relinked)))
     text = frame.sentence.get_comment("text") or frame.sentence.surface()[0]
     return ParsedSentence(text, words, frame.sentence)
 

@@ -81,9 +81,9 @@ class TreebankReader(DatasetReader):
                 yield self.sentence_to_instance(sentence, treebank.ignore or (), treebank.style)
 
     def text_to_instance(self, forms: Sequence[str], style: int = 0) -> Instance:  # type: ignore[override]
-        words = WordsField([_PLAIN_FORMS.get(form, form) for form in forms])
+        words = WordsField(list(map(_PLAIN_FORMS.get, forms, forms)))
         fields: dict[str, Field] = {"words": words, "forms": WordsField(forms)}
-        return Instance(fields | {"style": TensorField(torch.tensor(style))})
+        return Instance(fields | {"style": RecordField(style)})
 
     def sentence_to_instance(
         self, sentence: Sentence, ignore: Collection[str] = (), style: int = 0

@@ -14,10 +14,9 @@ from my_library.errors import InputError
 from my_library.nn.fields import get_record
 from my_library.nn.predictor import TextPredictor
 from my_library.segmentation.nodes import SentenceTree, to_tree
-from my_library.segmentation.segmenter import RuleSegmenter
+from my_library.segmentation.segmenter import Segmenter
 from my_library.segmentation.spans import Paragraph, Span
 from my_library.text.conllu import Sentence
-from my_library.text.marks import pair_marks
 from my_library.text.paragraphs import find_paragraphs
 from my_library.text.tokens import Token, tokenize
 
@@ -44,22 +43,24 @@ class Segmented(NamedTuple):
 class SegmenterPredictor(TextPredictor[list[SentenceTree]]):
     """Gives the top-level sentences of a text."""
 
+    _model: Segmenter
     # The models batch by length themselves, and decode fastest with many paragraphs side by side.
     words_per_batch = 2**62
 
-    def paragraphs(self, texts: Iterable[str], source: str = "text") -> Iterator[Segmented]:
-        """Stream the segmented paragraphs of some texts. Warnings call a text ``source``."""
+    def paragraphs(self, texts: Iterable[str], source: str | None = "text") -> Iterator[Segmented]:
+        """Stream the segmented paragraphs of some texts.
+
+        The rule system warns of marks that it cannot balance, in a text that it calls ``source``.
+        With None it is silent.
+        """
         segmented = self.segment(
             Segmented(index, number, text, tokenize(text, *span), [])
             for index, text in enumerate(texts)
             for number, span in enumerate(find_paragraphs(text))
         )
         for paragraph in segmented:
-            if isinstance(self._model, RuleSegmenter):
-                for form, start, _ in (
-                    paragraph.tokens[at] for at in pair_marks(paragraph.tokens).unbalanced
-                ):
-                    logger.warning("%s: cannot balance the %s at offset %d", source, form, start)
+            for form, start, _ in self._model.unresolved(paragraph.tokens) if source else ():
+                logger.warning("%s: cannot balance the %s at offset %d", source, form, start)
             yield paragraph
 
     def segment_treebank(self, sentences: Iterable[Sentence]) -> Iterator[Segmented]:

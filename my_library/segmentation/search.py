@@ -64,7 +64,7 @@ def best_actions(scorer: Scorer, beam_size: int) -> list[list[int]]:
     trail = []
     while len(active):
         legal = scorer.configurations.legal()
-        step = _log_probabilities(scorer.score(), legal).cpu().numpy()
+        step = _log_probabilities(scorer.score(), legal).detach().cpu().numpy()
         candidates = (totals.reshape(-1, 1) + step).reshape(len(active), -1)
         # An illegal action ranks below a legal one, even one of a hypothesis that is still empty.
         best = numpy.lexsort((-candidates, ~legal.reshape(candidates.shape)))[:, :beam_size]

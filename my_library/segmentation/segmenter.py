@@ -17,6 +17,8 @@ from my_library.segmentation.rules import apply_rules
 from my_library.segmentation.search import Scorer, action_loss, best_actions
 from my_library.segmentation.spans import Paragraph, Span
 from my_library.segmentation.transitions import Units, from_actions, to_actions
+from my_library.text.marks import pair_marks
+from my_library.text.tokens import Token
 
 
 class Segmenter(ScoredModel):
@@ -28,11 +30,15 @@ class Segmenter(ScoredModel):
     def compute_loss(
         self, words: Sequence[Words], gold: Sequence[Paragraph], word_tags: Sequence[NDArray]
     ) -> Tensor:
-        """``word_tags`` has two hashed UD tags, or -1, for each token that is not punctuation."""
+        """``word_tags`` has hashed UD tags, or -1, for each token that is not punctuation."""
         raise NotImplementedError
 
     def segment(self, words: Sequence[Words], paragraphs: Sequence[Paragraph]) -> list[list[Span]]:
         raise NotImplementedError
+
+    def unresolved(self, tokens: Sequence[Token]) -> list[Token]:
+        """The quotes and brackets that the model had to leave as plain punctuation."""
+        return []
 
     def forward(  # type: ignore[override]
         self,
@@ -94,3 +100,6 @@ class RuleSegmenter(Segmenter):
 
     def segment(self, words: Sequence[Words], paragraphs: Sequence[Paragraph]) -> list[list[Span]]:
         return [apply_rules(each.tokens, self.clause_rules) for each in paragraphs]
+
+    def unresolved(self, tokens: Sequence[Token]) -> list[Token]:
+        return [tokens[at] for at in pair_marks(tokens).unbalanced]

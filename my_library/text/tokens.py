@@ -16,7 +16,8 @@ _NEVER_FINAL = """
 """
 _TOKEN = regex.compile(
     r"""
-    (?:https?://|www\.)[^\s<>«»‹›“”„"]*[\w/]                # an address
+    \p{L}++(?=[\ ,])                                        # the commonest case, for speed
+    | (?:https?://|www\.)[^\s<>«»‹›“”„"]*[\w/]              # an address
     | [\w.+-]{1,64}@\w[\w.-]*\w
     | \L<never_final>\.(?!\.)
     | \p{L}(?:\.\p{L})+(?=\.) | \p{Lu}\.s\b                  # U.S, and K.s

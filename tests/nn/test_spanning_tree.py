@@ -4,7 +4,7 @@ from itertools import product
 import numpy
 import pytest
 
-from my_library.nn.spanning_tree import best_tree
+from my_library.nn.spanning_tree import best_tree, best_trees
 from tests.support import assert_one_tree
 
 
@@ -38,3 +38,12 @@ def test_agrees_with_brute_force(size, kind):
 def test_long_sentence_with_many_cycles():
     scores = numpy.random.default_rng(0).normal(size=(600, 600))
     assert_one_tree(best_tree(numpy.pad(scores + scores.T, ((0, 0), (1, 0)))))
+
+
+def test_a_batch_gives_each_sentence_its_best_tree():
+    random, sizes = numpy.random.default_rng(0), numpy.arange(300) % 6 + 1
+    mask = numpy.arange(6) < sizes[:, None]
+    is_head = (numpy.arange(7) <= sizes[:, None, None]) & ~numpy.eye(6, 7, 1, dtype=bool)
+    scores = numpy.where(is_head, random.normal(size=(300, 6, 7)), -1e4)
+    for heads, each, size in zip(best_trees(scores, mask).tolist(), scores, sizes, strict=True):
+        assert heads == best_tree(each[:size, : size + 1]) + [0] * (6 - size)
