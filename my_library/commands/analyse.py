@@ -2,16 +2,17 @@
 
 import argparse
 from collections.abc import Iterator
-from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from allennlp.commands.subcommand import Subcommand
 from more_itertools import chunked
 
-from my_library.commands.base import Command, Job, add_file_arguments, find_inputs
-from my_library.nn.predictor import TextPredictor, load_predictor
+from my_library.commands.base import Command, add_file_arguments, find_inputs, predictor_options
+from my_library.commands.folders import write_folder
+from my_library.commands.job import Job
+from my_library.commands.work import Work
+from my_library.nn.predictor import TextPredictor
 from my_library.parsing.analysis import ParsedSentence
 from my_library.parsing.predictor import SPLIT_MODES, ParserPredictor
 from my_library.segmentation.nodes import SentenceTree
@@ -25,33 +26,42 @@ from my_library.views.pages import to_page
 
 
 class Analyse(Command):
-    default_model: str
     predictor: type[TextPredictor]
     suffixes: tuple[str, ...] = (".txt", ".conllu")
     unit = "sentences"
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
-        add_file_arguments(parser, self.default_model, [*WRITERS[self.name], "html"])
+        add_file_arguments(parser, self.name, [*WRITERS[self.name], "html"]).add_argument(
+            "--output-dir",
+            type=Path,
+            metavar="DIR",
+            help="write one file for each input, and skip those that are finished",
+        )
 
     def options(self, arguments: argparse.Namespace) -> dict[str, Any]:
         return {}
 
-    def analyse(self, predictor: Any, file: Path) -> Iterator[Any]:
+    @staticmethod
+    def analyse(predictor: Any, file: Path) -> Iterator[Any]:
         raise NotImplementedError
 
     def run(self, arguments: argparse.Namespace) -> None:
-        job = Job(find_inputs(arguments.inputs, self.suffixes))
-        with job.output(arguments.output) as output:
-            options = self.options(arguments)
-            predictor = load_predictor(
-                arguments.model, self.predictor, arguments.cuda_device, **options
+        options = predictor_options(arguments, **self.options(arguments))
+        render = WRITERS[self.name].get(arguments.format)
+        work = Work(self.predictor, arguments.model, options, self.analyse, render)
+        job = Job(work, find_inputs(arguments.inputs, self.suffixes), arguments, self.unit)
+        if arguments.output_dir:
+            write_folder(
+                job,
+                arguments.output_dir,
+                lambda results: results if render else [to_page(self.name, list(results))],
             )
-            analyse = partial(self.analyse, predictor)
-            if arguments.format == "html":
-                output.write(to_page(self.name, job.collect(analyse, self.unit)))
+            return
+        with job.output(arguments.output) as output:
+            if render:
+                job.write(output)
             else:
-                write = WRITERS[self.name][arguments.format]
-                output.writelines(write(record) for _, record in job.records(analyse, self.unit))
+                output.write(to_page(self.name, job.collect()))
 
 
 @Subcommand.register("segment")
@@ -59,10 +69,10 @@ class Segment(Analyse):
     """Find the sentences of a text, and the clauses and quoted sentences inside them."""
 
     example = "novel.txt --format html -o novel.html"
-    default_model = "de-segmenter"
     predictor = SegmenterPredictor
 
-    def analyse(self, predictor: SegmenterPredictor, file: Path) -> Iterator[SentenceTree]:
+    @staticmethod
+    def analyse(predictor: SegmenterPredictor, file: Path) -> Iterator[SentenceTree]:
         content = read_conllu_or_text(file)
         if isinstance(content, str):
             paragraphs = predictor.paragraphs([content], str(file))
@@ -79,7 +89,6 @@ class Parse(Analyse):
     """Parse text, or the words of a CoNLL-U file, into Universal Dependencies."""
 
     example = "chapter.txt -o chapter.conllu"
-    default_model = "de-parser"
     predictor = ParserPredictor
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
@@ -103,8 +112,6 @@ class Parse(Analyse):
         )
 
     def options(self, arguments: argparse.Namespace) -> dict[str, Any]:
-        # Sentence ids must differ across all the files of one output.
-        self.numbers = count(1)
         inner = None
         if arguments.parser_command:
             inner = {"type": "command", "command": arguments.parser_command}
@@ -112,17 +119,21 @@ class Parse(Analyse):
             inner = {"type": "biaffine_parser", "archive_file": arguments.parser_archive}
         return {"split": arguments.split, "segmenter": arguments.segmenter, "parser": inner}
 
-    def analyse(self, predictor: ParserPredictor, file: Path) -> Iterator[ParsedSentence]:
+    @staticmethod
+    def analyse(predictor: ParserPredictor, file: Path) -> Iterator[ParsedSentence]:
         content = read_conllu_or_text(file)
+        # Ids must differ across the files of one output, and a slash in them has a meaning in UD.
+        name = "_".join(str(file).split())
+        prefix = "" if name == "-" else f"{name.replace('/', ':')}-"
         parsed = (
-            predictor.parse_text(content, self.numbers)
+            predictor.parse_text(content, prefix)
             if isinstance(content, str)
             else predictor.parse_sentences(content)
         )
         for at, sentence in enumerate(parsed):
             sentence.source = str(file)
             if at == 0 and isinstance(content, str):
-                sentence.frame.comments.insert(0, f"# newdoc id = {'_'.join(str(file).split())}")
+                sentence.frame.comments.insert(0, f"# newdoc id = {name}")
             yield sentence
 
 
@@ -131,12 +142,12 @@ class Subevents(Analyse):
     """Find the events of English news text and their hierarchy."""
 
     example = "article.txt --format outline"
-    default_model = "en-subevents"
     predictor = SubeventPredictor
     suffixes = (".txt", *ANNOTATED_SUFFIXES)
     unit = "documents"
 
-    def analyse(self, predictor: SubeventPredictor, file: Path) -> Iterator[EventHierarchy]:
+    @staticmethod
+    def analyse(predictor: SubeventPredictor, file: Path) -> Iterator[EventHierarchy]:
         documents = [
             each for each in read_documents(file) if each.text.strip() or each.events is not None
         ]

@@ -1,18 +1,16 @@
-"""What the file commands share: their options, and going through files without losing any."""
+"""What the commands share: their options, and finding their files."""
 
 import argparse
-import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from io import TextIOBase
+import json
+import os
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from allennlp.commands.subcommand import Subcommand
-from allennlp.common import Tqdm
-from allennlp.common.file_utils import open_whole
 
 from my_library.errors import InputError
+from my_library.pretrained import TASKS
 from my_library.text.files import list_files
 
 
@@ -31,8 +29,13 @@ class Command(Subcommand):
         )
         self.add_arguments(subparser)
         subparser.add_argument("--cuda-device", type=int, default=-1, help="id of the GPU to use")
-        subparser.set_defaults(func=self.run)
+        subparser.set_defaults(func=self._start)
         return subparser
+
+    def _start(self, arguments: argparse.Namespace) -> None:
+        # torch's CPU kernels are compiled for each shape, and would be kept by the thousand.
+        os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
+        self.run(arguments)
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         raise NotImplementedError
@@ -41,13 +44,34 @@ class Command(Subcommand):
         raise NotImplementedError
 
 
-def add_file_arguments(parser: argparse.ArgumentParser, model: str, formats: Sequence[str]) -> None:
+def add_file_arguments(parser: argparse.ArgumentParser, task: str, formats: Sequence[str]) -> Any:
+    """Gives the group of the options that say where the output goes."""
+    model = next(name for name in TASKS if TASKS[name] == task)
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders, or - for stdin")
     parser.add_argument("--model", default=model, help="a bundled model or an archive")
     parser.add_argument("--format", choices=formats, default=formats[0], help="the output format")
-    parser.add_argument(
+    parser.add_argument("--mixed-precision", action="store_true", help="use 16 bits on a GPU")
+    spread = parser.add_mutually_exclusive_group()
+    spread.add_argument(
+        "--workers", type=_positive, default=1, metavar="N", help="work on N files at a time"
+    )
+    spread.add_argument("--ray", metavar="ADDRESS", help="work on a Ray cluster")
+    outputs = parser.add_mutually_exclusive_group()
+    outputs.add_argument(
         "-o", "--output", type=Path, metavar="FILE", help="write here, not to stdout"
     )
+    return outputs
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"expected a number from 1 up, but got {text!r}")
+    return int(text)
+
+
+def predictor_options(arguments: argparse.Namespace, **more: Any) -> str:
+    shared = {"cuda_device": arguments.cuda_device, "mixed_precision": arguments.mixed_precision}
+    return json.dumps(shared | more)
 
 
 def find_inputs(inputs: Iterable[str | Path], suffixes: Collection[str]) -> list[Path]:
@@ -56,53 +80,3 @@ def find_inputs(inputs: Iterable[str | Path], suffixes: Collection[str]) -> list
     if missing := [path for path in paths if str(path) != "-" and not path.exists()]:
         raise InputError(f"{missing[0]}: no such file or folder")
     return list(dict.fromkeys(file for path in paths for file in list_files(path, suffixes)))
-
-
-class Job:
-    """Works through files. A bad one is reported, and the others are finished."""
-
-    def __init__(self, files: Sequence[Path]) -> None:
-        self.files = files
-        self.failed: list[Path] = []
-
-    def records(
-        self, analyse: Callable[[Path], Iterable[Any]], unit: str
-    ) -> Iterator[tuple[Path, Any]]:
-        with Tqdm.tqdm(unit=f" {unit}", leave=False) as progress:
-            for number, file in enumerate(self.files, start=1):
-                progress.set_description_str(f"{file.name} ({number}/{len(self.files)})")
-                try:
-                    for record in analyse(file):
-                        yield file, record
-                        progress.update()
-                except (InputError, OSError) as error:
-                    place = "" if str(file) in str(error) else f"{file}: "
-                    progress.write(f"allennlp: {place}{error}", file=sys.stderr)
-                    self.failed.append(file)
-
-    def collect(self, analyse: Callable[[Path], Iterable[Any]], unit: str) -> list[Any]:
-        """The records of the files that were read to their end."""
-        records = list(self.records(analyse, unit))
-        return [record for file, record in records if file not in self.failed]
-
-    @contextmanager
-    def output(self, path: Path | None) -> Iterator[IO[str] | TextIOBase]:
-        """Where results go. After a failure, an earlier file stays and the exit status is 1."""
-        if path is None:
-            yield sys.stdout
-        else:
-            with open_whole(path, self.files, lambda: self._final_path(path)) as file:
-                yield file
-        if self.failed:
-            sys.exit(1)
-
-    def _final_path(self, path: Path) -> Path:
-        if len(self.failed) == len(self.files):
-            sys.exit(1)
-        if self.failed and path.exists():
-            path = path.with_name(f"{path.stem}.incomplete{path.suffix}")
-            print(
-                f"allennlp: the earlier output is kept; the good files are in {path}",
-                file=sys.stderr,
-            )
-        return path

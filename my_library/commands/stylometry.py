@@ -7,10 +7,11 @@ from pathlib import Path
 
 from allennlp.commands.subcommand import Subcommand
 
-from my_library.commands.base import Command, Job, add_file_arguments, find_inputs
-from my_library.nn.predictor import load_predictor
+from my_library.commands.base import Command, add_file_arguments, find_inputs, predictor_options
+from my_library.commands.job import Job
+from my_library.commands.work import Work
 from my_library.segmentation.predictor import SegmenterPredictor
-from my_library.segmentation.stylometry import MEASURES, Profile, count_work, with_authors
+from my_library.segmentation.stylometry import MEASURES, Counts, Profile, count_work, with_authors
 from my_library.text.files import read_text
 from my_library.text.paragraphs import find_title
 from my_library.views.formats import to_csv
@@ -34,6 +35,13 @@ def find_authors(inputs: list[str]) -> dict[Path, str]:
     return authors
 
 
+def measure(predictor: SegmenterPredictor, file: Path) -> Iterator[tuple[Path, str, Counts]]:
+    text = read_text(file)
+    counts = count_work(predictor.paragraphs([text], str(file)))
+    if counts.words:
+        yield file, find_title(text) or file.stem, counts
+
+
 @Subcommand.register("stylometry")
 class Stylometry(Command):
     """Compare the sentence structure of authors, given one folder of .txt files for each."""
@@ -41,24 +49,21 @@ class Stylometry(Command):
     example = "books/kafka books/mann --plots plots -o authors.csv"
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
-        add_file_arguments(parser, "de-segmenter", ["csv", "html"])
+        add_file_arguments(parser, "segment", ["csv", "html"])
         parser.add_argument(
             "--plots", type=Path, metavar="DIR", help="also write a PNG for each measure"
         )
 
     def run(self, arguments: argparse.Namespace) -> None:
         authors = find_authors(arguments.inputs)
-        predictor = load_predictor(arguments.model, SegmenterPredictor, arguments.cuda_device)
-
-        def measure(file: Path) -> Iterator[Profile]:
-            text = read_text(file)
-            counts = count_work(predictor.paragraphs([text], str(file)))
-            if counts.words:
-                yield Profile(authors[file], find_title(text) or file.stem, counts)
-
-        job = Job(list(authors))
+        work = Work(
+            SegmenterPredictor, arguments.model, predictor_options(arguments), measure, None
+        )
+        job = Job(work, list(authors), arguments, "works")
         with job.output(arguments.output) as output:
-            profiles = with_authors(job.collect(measure, "works"))
+            profiles = with_authors(
+                [Profile(authors[file], *rest) for file, *rest in job.collect()]
+            )
             needs_plots = profiles and (arguments.plots or arguments.format == "html")
             images = {name: plot_measure(profiles, name) for name in MEASURES if needs_plots}
             if arguments.plots:

@@ -18,6 +18,10 @@ def to_json_line(record: Any) -> str:
     return json.dumps(record.to_json(), ensure_ascii=False, check_circular=False) + "\n"
 
 
+def to_bracket_line(tree: SentenceTree) -> str:
+    return to_brackets(tree) + "\n"
+
+
 def to_flat_sentences(tree: SentenceTree) -> str:
     cuts = {start for start, _ in flat_sentences(tree)[1:]}
     pieces = (
@@ -95,7 +99,7 @@ def to_csv(profiles: Iterable[Profile]) -> str:
 WRITERS: dict[str, dict[str, Callable[[Any], str]]] = {
     "segment": {
         "jsonl": to_json_line,
-        "brackets": lambda tree: to_brackets(tree) + "\n",
+        "brackets": to_bracket_line,
         "sentences": to_flat_sentences,
     },
     "parse": {"conllu": ParsedSentence.to_conllu, "jsonl": to_json_line},

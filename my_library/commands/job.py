@@ -1,0 +1,96 @@
+"""Go through files without losing any: a bad one is reported, and the others are finished."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import IO, Any, cast
+
+from allennlp.common import Tqdm
+from allennlp.common.file_utils import open_whole
+
+from my_library.commands.work import Work, distribute
+from my_library.errors import InputError
+from my_library.nn.garbage import rare_collections
+
+
+class Job:
+    """``unit`` is what the progress line counts."""
+
+    def __init__(
+        self, work: Work, files: Sequence[Path], arguments: argparse.Namespace, unit: str
+    ) -> None:
+        self.work, self.files, self.arguments, self.unit = work, files, arguments, unit
+        self.failed: list[Path] = []
+
+    def run(self, consume: Callable[[Path, Iterable[Any]], None]) -> None:
+        """Hand over each file's results. They end early if the file fails."""
+        # A bad model is reported once, not for each file.
+        _ = self.work.predictor
+        sources = closing(distribute(self.work, self.files, self.arguments))
+        bar = Tqdm.tqdm(unit=f" {self.unit}", leave=False)
+        with sources as each_file, bar as progress, rare_collections():
+            try:
+                for number, (source, file) in enumerate(zip(each_file, self.files, strict=True), 1):
+                    progress.set_description_str(f"{file.name} ({number}/{len(self.files)})")
+                    consume(file, self._watch(file, source, progress))
+            except BrokenExecutor:
+                raise InputError("a worker died, perhaps for lack of memory") from None
+
+    def _watch(self, file: Path, source: Callable[[], Iterable[Any]], progress: Any) -> Iterator:
+        try:
+            for result in source():
+                yield result
+                progress.update()
+        except (InputError, OSError) as error:
+            place = "" if str(file) in str(error) else f"{file}: "
+            progress.write(f"allennlp: {place}{error}", file=sys.stderr)
+            self.failed.append(file)
+
+    def collect(self) -> list[Any]:
+        """The results of the files that were read to their end."""
+        collected: list[Any] = []
+
+        def keep(file: Path, results: Iterable[Any]) -> None:
+            found = list(results)
+            if file not in self.failed:
+                collected.extend(found)
+
+        self.run(keep)
+        return collected
+
+    def write(self, output: IO[str]) -> None:
+        """Stream the results. An output file keeps nothing of an input that fails midway."""
+        can_undo = output is not sys.stdout and output.seekable()
+
+        def append(file: Path, results: Iterable[str]) -> None:
+            start = output.tell() if can_undo else 0
+            output.writelines(results)
+            if can_undo and file in self.failed:
+                output.truncate(output.seek(start))
+
+        self.run(append)
+
+    @contextmanager
+    def output(self, path: Path | None) -> Iterator[IO[str]]:
+        """Where results go. After a failure, an earlier file stays and the exit status is 1."""
+        if path is None:
+            yield sys.stdout
+        else:
+            with open_whole(path, self.files, lambda: self._final_path(path)) as file:
+                yield cast(IO[str], file)
+        if self.failed:
+            sys.exit(1)
+
+    def _final_path(self, path: Path) -> Path:
+        if len(self.failed) == len(self.files):
+            sys.exit(1)
+        if self.failed and path.exists():
+            path = path.with_name(f"{path.stem}.incomplete{path.suffix}")
+            print(
+                f"allennlp: the earlier output is kept; the good files are in {path}",
+                file=sys.stderr,
+            )
+        return path
