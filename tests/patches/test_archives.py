@@ -125,3 +125,17 @@ def test_a_newer_format_is_named(altered):
     assert state["format_version"] == FORMAT_VERSION
     with pytest.raises(ConfigurationError, match="upgrade my_library"):
         load_archive(altered(weights(state | {"format_version": torch.tensor(FORMAT_VERSION + 1)})))
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        weights({"other": torch.zeros(1)}),
+        {"weights.th": RULES["weights.th"][:-30]},
+        {"weights.th": b""},
+    ],
+    ids=["foreign", "cut", "empty"],
+)
+def test_unusable_weights_get_one_line(altered, command, files):
+    status, _, err = command("segment", STORY, "--model", altered(files))
+    assert (status, err.count("\n")) == (1, 1) and "cannot load its weights" in err
