@@ -16,10 +16,13 @@ class Layout(NamedTuple):
     tokens: list[Token]
     sentences: list[tuple[int, int]]
 
+    def words_in(self, start: int, end: int) -> tuple[int, int]:
+        """The half-open range of the tokens that a character span touches."""
+        first = bisect_right(self.tokens, start, key=lambda token: token.end)
+        return first, bisect_left(self.tokens, end, key=lambda token: token.start)
+
     def words_of(self, event: Event) -> tuple[int, int]:
-        """The half-open range of the tokens that an event touches."""
-        first = bisect_right(self.tokens, event.start, key=lambda token: token.end)
-        last = bisect_left(self.tokens, event.end, key=lambda token: token.start)
+        first, last = self.words_in(event.start, event.end)
         if first >= last:
             raise InputError(f"event {event.id} lies outside the body of the text")
         return first, last

@@ -27,3 +27,12 @@ def score_relations(scores: Scores, found: NDArray, gold: NDArray) -> None:
             scores.add("f1", *counts)
             dropped = (1 - _NO_REL_KEPT) * (ours & (gold == NO_REL)).sum()
             scores.add("f1_40", counts[0], counts[1] - dropped, counts[2])
+
+
+def score_boundaries(scores: Scores, found: list[int], gold: list[int]) -> None:
+    """``segment_f1`` is over the boundaries inside a document.
+
+    ``segment_end_f1`` counts the document's end too, as the authors' lists of boundaries do.
+    """
+    scores.compare("segment_f1", found, gold)
+    scores.compare("segment_end_f1", [*found, "end"], [*gold, "end"])

@@ -17,6 +17,7 @@ from my_library.nn.fields import Words
 from my_library.nn.model import ScoredModel
 from my_library.nn.words import WordEncoder
 from my_library.subevents.constraints import Rectifier, choose_triples, gather_triples
+from my_library.subevents.contexts import UPOS, encode_sentence_pairs, parts_of_speech
 from my_library.subevents.decoding import decode_hierarchy, decode_pairwise
 from my_library.subevents.documents import PARENT_CHILD, Event, check_size
 from my_library.subevents.eventseg import infer_boundaries, label_boundaries
@@ -28,7 +29,7 @@ from my_library.subevents.hierarchy import (
     list_relations,
     list_segments,
 )
-from my_library.subevents.metrics import score_relations
+from my_library.subevents.metrics import score_boundaries, score_relations
 from my_library.subevents.reader import Example, Gold
 from my_library.subevents.scorers import PairScorer, PairScores
 from my_library.subevents.triggers import TriggerDetector
@@ -46,6 +47,9 @@ class JointSubeventModel(ScoredModel):
     times that of z, and ``constraint_weight`` times the ``constraints``' loss over triples of
     events. Each of the ``num_scorers`` scorers has its own loss, and their outputs are averaged.
 
+    ``context`` is ``document``, or the paper's ``sentence_pair``, which encodes every two sentences
+    that have events again. ``pos_features`` adds each trigger's part of speech, as the paper does.
+
     ``decoding`` is ``hierarchy``, which is always consistent and reads the segments off the
     hierarchy, or the paper's ``pairwise``, which reads them off z.
     """
@@ -59,6 +63,8 @@ class JointSubeventModel(ScoredModel):
         word_encoder: WordEncoder,
         scorer: Lazy[PairScorer],
         num_scorers: int = 1,
+        context: str = "document",
+        pos_features: bool = False,
         constraints: Rectifier | None = None,
         relation_weight: float = 1.0,
         segment_weight: float = 0.2,
@@ -74,12 +80,18 @@ class JointSubeventModel(ScoredModel):
             raise InputError(
                 f'expected the decoding "hierarchy" or "pairwise", but got {decoding!r}'
             )
+        if context not in ("document", "sentence_pair"):
+            raise InputError(
+                f'expected the context "document" or "sentence_pair", but got {context!r}'
+            )
+        self.context, self.pos_features = context, pos_features
         input_dim = word_encoder.get_output_dim()
         self.word_encoder = word_encoder
         self.normalize = torch.nn.BatchNorm1d(input_dim, momentum=None, affine=False)
         self.triggers = TriggerDetector(input_dim)
         self.scorers = torch.nn.ModuleList(
-            scorer.construct(input_dim=input_dim) for _ in range(num_scorers)
+            scorer.construct(input_dim=input_dim + len(UPOS) * pos_features)
+            for _ in range(num_scorers)
         )
         self.constraints = constraints.requires_grad_(False) if constraints else None
         self.loss_weights = (relation_weight, segment_weight, constraint_weight)
@@ -90,17 +102,17 @@ class JointSubeventModel(ScoredModel):
     def forward(self, words: Sequence[Words], example: Sequence[Example]) -> dict[str, Any]:  # type: ignore[override]
         """In training, the ``"loss"``; otherwise a ``"hierarchy"`` for each document."""
         encoded = self.word_encoder(words)
-        states = [
-            self._standardize(row[: len(each)]) for row, each in zip(encoded, words, strict=True)
-        ]
+        documents = [row[: len(each)] for row, each in zip(encoded, words, strict=True)]
+        for each in documents:
+            if self.training and len(each) > 1:
+                self.normalize(each.detach())
+        states = list(map(self._standardize, documents))
         if self.training:
             return {"loss": torch.stack(list(map(self._loss, states, example))).mean()}
         return {"hierarchy": list(map(self._predict, states, example))}
 
     def _standardize(self, states: Tensor) -> Tensor:
         """Scale each dimension by its statistics over all training words, never by the batch's."""
-        if self.training and len(states) > 1:
-            self.normalize(states.detach())
         mean, variance = (
             self.normalize.get_buffer(name) for name in ("running_mean", "running_var")
         )
@@ -110,6 +122,14 @@ class JointSubeventModel(ScoredModel):
         spans = map(example.layout.words_of, events)
         vectors = torch.stack([states[start:end].mean(dim=0) for start, end in spans])
         features = compute_features(events, example.layout, vectors)
+        if self.context == "sentence_pair":
+            vectors = encode_sentence_pairs(self.word_encoder, example.layout, events)
+            vectors = self._standardize(vectors)
+        else:
+            vectors = vectors[:, None]
+        if self.pos_features:
+            tags = parts_of_speech(example.layout, events).to(vectors)
+            vectors = torch.cat([vectors, tags[:, None].expand(-1, vectors.size(1), -1)], dim=2)
         return [scorer(vectors, features) for scorer in self.scorers]
 
     def _loss(self, states: Tensor, example: Example) -> Tensor:
@@ -118,7 +138,8 @@ class JointSubeventModel(ScoredModel):
             raise InputError(f"{example.document.name}: a training document needs annotated events")
         loss = self.triggers.loss(states, example.layout, events)
         if len(events) < 2:
-            return loss
+            # Distributed training waits for a gradient of every parameter.
+            return loss + 0 * sum(each.sum() for each in self.scorers.parameters())
         for scores in self._score(states, example, events):
             losses = self.pair_losses(scores, gold)
             loss = loss + sum(w * each for w, each in zip(self.loss_weights, losses, strict=True))
@@ -153,7 +174,7 @@ class JointSubeventModel(ScoredModel):
         result, relations, boundaries = self._relate(states, example, events)
         if gold:
             score_relations(self.scores, relations, gold.relations.numpy())
-            self.scores.compare("segment_f1", boundaries, gold.boundaries)
+            score_boundaries(self.scores, boundaries, gold.boundaries)
             self.scores.compare("trigger_f1", (e[1:3] for e in detected), (e[1:3] for e in events))
             from_text = _links(detected, self._relate(states, example, detected)[1])
             self.scores.compare("raw_text_f1", from_text, _links(events, gold.relations.numpy()))

@@ -29,7 +29,11 @@ class PairScores(NamedTuple):
 
 class PairScorer(torch.nn.Module, Registrable):
     def forward(self, vectors: Tensor, features: Features) -> PairScores:
-        """``vectors`` is (num_events, input_dim)."""
+        """``vectors[i, j]`` is event i as its pair with j sees it.
+
+        The shape is (num_events, num_events, input_dim), or (num_events, 1, input_dim) if an event
+        is the same in all its pairs.
+        """
         raise NotImplementedError
 
 
@@ -59,9 +63,8 @@ class PaperScorer(PairScorer):
         first, second = torch.triu_indices(size, size, device=vectors.device)
         blocks = []
         for i, j in zip(first.split(4096), second.split(4096), strict=True):
-            pairs = torch.cat(
-                [vectors[i], vectors[j], vectors[i] * vectors[j], vectors[i] - vectors[j]], 1
-            )
+            a, b = vectors[i, j % vectors.size(1)], vectors[j, i % vectors.size(1)]
+            pairs = torch.cat([a, b, a * b, a - b], dim=1)
             blocks.append(torch.cat([self.relation_head(pairs), self.segment_head(pairs)], dim=1))
         in_order = torch.cat(blocks)
         scores = in_order.new_zeros(size, size, len(RELATIONS) + 1)
@@ -90,7 +93,7 @@ class TwoPassScorer(PairScorer):
         self.first_pass, self.second_pass = Linear(hidden_dim, 3), Linear(hidden_dim, 2)
 
     def forward(self, vectors: Tensor, features: Features) -> PairScores:
-        inputs = torch.cat([self.input_dropout(vectors), features.events], dim=1)
+        inputs = torch.cat([self.input_dropout(vectors.mean(dim=1)), features.events], dim=1)
         # Shape: (num_events, hidden_dim)
         events = self.dropout(torch.nn.functional.gelu(self.event(inputs)))
         as_first, as_second = self.first(events), self.second(events)
