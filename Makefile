@@ -24,14 +24,15 @@ lint: $(READY)
 # Retrains the bundled models, each after those that it needs.
 define bundle
 	$(TRAIN) training_config/$(1).jsonnet -s build/$(2) --force
-	$(BIN)/python scripts/bundle.py build/$(2)/model.tar.gz $(2)
+	$(BIN)/python -m scripts.bundle build/$(2)/model.tar.gz $(2)
 endef
 
 models: $(READY)
 	$(call bundle,segmentation/rules,rules)
 	$(call bundle,segmentation/en_rules,en-rules)
+	$(TRAIN) training_config/parsing/de_teacher.jsonnet -s build/de-teacher --force
+	$(BIN)/python -m scripts.make_silver build/de-teacher/model.tar.gz build/silver
 	$(call bundle,parsing/de_parser,de-parser)
-	$(BIN)/python scripts/make_silver.py build/silver
 	$(call bundle,segmentation/de_segmenter,de-segmenter)
 	$(call bundle,segmentation/en_segmenter,en-segmenter)
 	$(call bundle,parsing/de_parser_fast,de-parser-fast)
@@ -41,6 +42,7 @@ models: $(READY)
 bench: $(READY)
 	$(BIN)/pip install --quiet pysbd somajo syntok
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.commands
 
 $(READY): requirements.txt pyproject.toml hatch_build.py $(wildcard patches/*)
 	$(PYTHON) -m venv .venv

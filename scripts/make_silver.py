@@ -1,4 +1,4 @@
-"""Parse raw German with de-parser, giving model-labelled trees that teach the small models.
+"""Parse raw German with a teacher, giving model-labelled trees that teach the bundled models.
 
 Two works stay out, for testing: Die Verwandlung and Tonio Kröger. So do the sentences of GSD's
 development and test sets that also occur in its training text.
@@ -15,17 +15,21 @@ from my_library.nn.predictor import load_predictor
 from my_library.parsing.analysis import ParsedSentence
 from my_library.parsing.frames import Frame
 from my_library.parsing.predictor import ParserPredictor
-from my_library.text.conllu import read_conllu
+from my_library.text.conllu import Sentence, read_conllu
 from my_library.text.corpora import resolve
 from my_library.text.files import read_lines, read_text
 from my_library.text.tokens import tokenize
+from scripts.reported_speech import make_reports
 
 BOOKS = {
     "gutenberg-kafka": ["21593-0", "21989-0", "23532-8", "25791-0", "30655-8"],
     "gutenberg-mann": ["12053-8", "12108-8", "35328-0", "36766-0"],
-    "gutenberg-goethe": ["2335-8", "2407-8"],
-    "refcor-kafka": ["Kafka,-Franz_Amerika"],
+    "gutenberg-goethe": ["2320-8", "2335-8", "2403-8", "2407-8", "2408-8", "2420-8"],
+    "refcor-kafka": ["Kafka,-Franz_Amerika", "Kafka,-Franz_Das Schloss"],
 }
+# Goethe's quotations here run over many paragraphs, which would mislead a segmenter. It gets
+# Das Schloss with the rules' trees.
+FOR_PARSERS = ("2320-8", "2403-8", "2408-8", "2420-8", "Kafka,-Franz_Das Schloss")
 
 
 def find(name: str) -> Path:
@@ -51,8 +55,9 @@ def gsd_frames(parser: ParserPredictor) -> Iterator[Frame]:
             yield parser.word_splitter.frame(line, tokens, 0, len(tokens))
 
 
-def write(path: Path, sentences: Iterable[ParsedSentence]) -> None:
+def write(path: Path, sentences: Iterable[ParsedSentence | Sentence]) -> None:
     if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
         with open_whole(path) as file:
             file.writelines(sentence.to_conllu() for sentence in sentences)
         print(path, flush=True)
@@ -60,16 +65,18 @@ def write(path: Path, sentences: Iterable[ParsedSentence]) -> None:
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("model", help="an archive of de_teacher.jsonnet, or another parser")
     options.add_argument("folder", type=Path, help="where the files go; those there are kept")
-    options.add_argument("--model", default="de-parser")
     arguments = options.parse_args()
-    arguments.folder.mkdir(parents=True, exist_ok=True)
     parser = load_predictor(arguments.model, ParserPredictor, split="off", segmenter="rules")
-    write(arguments.folder / "gsd-train.conllu", parser.parse_frames(gsd_frames(parser)))
+    gsd = arguments.folder / "gsd" / "train.conllu"
+    write(gsd, parser.parse_frames(gsd_frames(parser)))
+    write(gsd.with_name("reported-speech.conllu"), make_reports(list(read_conllu(gsd)), 1500))
     for corpus, names in BOOKS.items():
         for name in names:
+            folder = arguments.folder / ("for-parsers" if name in FOR_PARSERS else "books")
             text = read_text(find(f"{corpus}/{name}.txt"))
-            write(arguments.folder / f"{name}.conllu", parser.parse_text(text))
+            write(folder / f"{name}.conllu", parser.parse_text(text))
 
 
 if __name__ == "__main__":

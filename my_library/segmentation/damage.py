@@ -42,10 +42,10 @@ def restyle(paragraph: Paragraph, random: Random) -> Paragraph:
         if form in DOUBLE_QUOTES or form in SINGLE_QUOTES:
             for at, new in zip(pair, outer if form in DOUBLE_QUOTES else inner, strict=True):
                 tokens[at] = tokens[at]._replace(form=new)
-    return Paragraph(_restyle_dashes(tokens, random), paragraph.sentences)
+    return Paragraph(restyle_dashes(tokens, random), paragraph.sentences)
 
 
-def _restyle_dashes(tokens: list[Token], random: Random) -> list[Token]:
+def restyle_dashes(tokens: list[Token], random: Random) -> list[Token]:
     """Offsets only record the spacing from here on, which is all that a model reads from them."""
     dash, is_spaced = random.choice(_DASHES)
     dashes = {at for at in range(len(tokens)) if is_dash(tokens, at)}
@@ -71,7 +71,7 @@ def brackets_to_dashes(paragraph: Paragraph, random: Random) -> Paragraph:
                 tokens[start], tokens[end - 1] = (
                     tokens[at]._replace(form="—") for at in (start, end - 1)
                 )
-    return Paragraph(_restyle_dashes(tokens, random), paragraph.sentences)
+    return Paragraph(restyle_dashes(tokens, random), paragraph.sentences)
 
 
 def choose_mark(paragraph: Paragraph, random: Random) -> int | None:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy
 from allennlp.common import FromParams
 from allennlp.data import DatasetReader, Instance
+from numpy.typing import NDArray
 
 from my_library.nn.fields import RecordField, WordsField
 from my_library.segmentation.brackets import read_brackets, to_paragraph
@@ -20,9 +21,15 @@ from my_library.segmentation.damage import (
     remove_token,
     restyle,
 )
+from my_library.segmentation.mixing import insert_sentence, mix_pieces
 from my_library.segmentation.rules import apply_rules
 from my_library.segmentation.spans import Paragraph, shifted
-from my_library.segmentation.ud_teacher import group_sentences, read_paragraph, read_word_tags
+from my_library.segmentation.ud_teacher import (
+    TAGS_PER_WORD,
+    WordTags,
+    group_sentences,
+    read_paragraph,
+)
 from my_library.text.conllu import read_conllu
 from my_library.text.corpora import data_entries, resolve
 from my_library.text.files import read_text
@@ -35,10 +42,14 @@ BRACKET_SUFFIXES = (".mrg", ".trees")
 
 @dataclass
 class Teacher(FromParams):
-    """One entry of a data path. ``repeat`` gives it more weight in training."""
+    """One entry of a data path. ``repeat`` gives it more weight in training.
+
+    ``mixed_copies`` adds copies with the stretches between commas mixed up, for the rules to label.
+    """
 
     path: str
     repeat: int = 1
+    mixed_copies: int = 0
 
 
 @DatasetReader.register("segments")
@@ -52,7 +63,8 @@ class SegmentReader(DatasetReader):
     pieces of about that many tokens, and leaves out a sentence of over four times that length.
     ``restyle_rate`` is the share of pieces that get another quotation style, ``lost_stop_rate``
     the share that lose a full stop, and ``damage_rate`` the share that also appear with one quote
-    or bracket removed. With ``add_dashes``, a piece with brackets also appears with dashes.
+    or bracket removed. ``insertion_rate`` is the share that also appear with one sentence put into
+    another between dashes. With ``add_dashes``, a piece with brackets also appears with dashes.
     """
 
     def __init__(
@@ -62,6 +74,7 @@ class SegmentReader(DatasetReader):
         restyle_rate: float = 0.0,
         damage_rate: float = 0.0,
         lost_stop_rate: float = 0.0,
+        insertion_rate: float = 0.0,
         add_dashes: bool = False,
         **kwargs: Any,
     ) -> None:
@@ -71,6 +84,7 @@ class SegmentReader(DatasetReader):
         self.restyle_rate = restyle_rate
         self.damage_rate = damage_rate
         self.lost_stop_rate = lost_stop_rate
+        self.insertion_rate = insertion_rate
         self.add_dashes = add_dashes
 
     def _read(self, file_path: Any) -> Iterator[Instance]:
@@ -78,39 +92,44 @@ class SegmentReader(DatasetReader):
         for teacher in data_entries(file_path, Teacher):
             source = resolve(teacher.path, [".txt", ".conllu", *BRACKET_SUFFIXES])
             for file in source.files:
-                for text, whole, tags in source.select(self._read_file(file)) * teacher.repeat:
+                labelled = source.select(self._read_file(file))
+                originals = [paragraph.tokens for _, paragraph, _ in labelled]
+                for tokens in mix_pieces(originals, teacher.mixed_copies, random):
+                    labelled.append(("", self._label(tokens), {}))
+                for text, whole, tags in labelled * teacher.repeat:
                     for piece in _cut(whole, self.piece_size) if self.piece_size else [whole]:
-                        words = (token for token in piece.tokens if not is_punctuation(token.form))
-                        word_tags = numpy.array(
-                            [tags.get(word.start, (-1, -1)) for word in words], int
-                        )
-                        for paragraph in self._vary(piece, random):
+                        for paragraph, word_tags in self._vary(piece, tags, random):
                             instance = self.text_to_instance(text, paragraph)
-                            instance.add_field("word_tags", RecordField(word_tags.reshape(-1, 2)))
+                            instance.add_field("word_tags", RecordField(word_tags))
                             yield instance
 
-    def _read_file(self, file: Path) -> list[tuple[str, Paragraph, dict[int, tuple[int, int]]]]:
+    def _read_file(self, file: Path) -> list[tuple[str, Paragraph, WordTags]]:
         if file.suffix.lower() == ".conllu":
-            groups = group_sentences(read_conllu(file, check_trees=True))
-            return [(*read_paragraph(group), read_word_tags(group)) for group in groups]
+            return list(map(read_paragraph, group_sentences(read_conllu(file, check_trees=True))))
         if file.suffix.lower() in BRACKET_SUFFIXES:
             return [(*to_paragraph(tree), {}) for tree in read_brackets(file)]
         text = read_text(file)
         paragraphs = filter(None, (tokenize(text, *span) for span in find_paragraphs(text)))
-        return [
-            (text, Paragraph(each, apply_rules(each, self.clause_rules)), {}) for each in paragraphs
-        ]
+        return [(text, self._label(tokens), {}) for tokens in paragraphs]
 
-    def _vary(self, piece: Paragraph, random: Random) -> Iterator[Paragraph]:
+    def _label(self, tokens: list[Token]) -> Paragraph:
+        return Paragraph(tokens, apply_rules(tokens, self.clause_rules))
+
+    def _vary(
+        self, piece: Paragraph, tags: WordTags, random: Random
+    ) -> Iterator[tuple[Paragraph, NDArray]]:
+        word_tags = _look_up(piece, tags)
         if random.random() < self.restyle_rate:
             piece = restyle(piece, random)
         if random.random() < self.lost_stop_rate and (stop := choose_full_stop(piece, random)):
             piece = remove_token(piece, stop)
-        yield piece
+        yield piece, word_tags
         if self.add_dashes and any(token.form == "(" for token in piece.tokens):
-            yield brackets_to_dashes(piece, random)
+            yield brackets_to_dashes(piece, random), word_tags
         if random.random() < self.damage_rate and (mark := choose_mark(piece, random)) is not None:
-            yield remove_token(piece, mark)
+            yield remove_token(piece, mark), word_tags
+        if random.random() < self.insertion_rate and (longer := insert_sentence(piece, random)):
+            yield longer, _look_up(longer, {})
 
     def text_to_instance(self, text: str, paragraph: Paragraph) -> Instance:  # type: ignore[override]
         """``paragraph`` has offsets into ``text``. Its sentences, if it has any, are gold."""
@@ -118,6 +137,13 @@ class SegmentReader(DatasetReader):
         return Instance(
             {"words": words, "paragraph": RecordField(paragraph), "text": RecordField(text)}
         )
+
+
+def _look_up(paragraph: Paragraph, tags: WordTags) -> NDArray:
+    """(num_words, TAGS_PER_WORD), without the punctuation. A word that has no tags gets -1."""
+    words = (token for token in paragraph.tokens if not is_punctuation(token.form))
+    found = [tags.get(word.start, (-1,) * TAGS_PER_WORD) for word in words]
+    return numpy.array(found, int).reshape(-1, TAGS_PER_WORD)
 
 
 def _with_spacing(tokens: Sequence[Token]) -> list[str]:

@@ -17,9 +17,10 @@ from my_library.nn.words import WordEncoder, Words, batch_by_length, word_mask
 from my_library.segmentation.segmenter import TransitionSegmenter
 from my_library.segmentation.spans import Paragraph
 from my_library.segmentation.transitions import NUM_ACTIONS, OPEN_S, REDUCE, Configurations, Units
+from my_library.segmentation.ud_teacher import TAGS_PER_WORD
 from my_library.text.tokens import is_punctuation
 
-_WORDS_PER_PASS = 6000
+_WORDS_PER_PASS = 3000
 _NUM_TAGS = 193
 
 
@@ -27,12 +28,13 @@ _NUM_TAGS = 193
 class Rnng(TransitionSegmenter):
     """Chooses each action from the stack, the buffer and the history of actions.
 
-    The buffer is read by a bidirectional encoder. The composition function sees a node's label,
-    the mean of its children and its last child, so that a step takes constant time and the stacks
-    of a batch fit in one tensor (as in Noji and Oseki 2021).
+    The buffer is read by a bidirectional encoder of the words, and by any ``unit_encoder`` above
+    it, which sees further because there are fewer units. The composition function sees a node's
+    label, the mean of its children and its last child, so that a step takes constant time and the
+    stacks of a batch fit in one tensor (as in Noji and Oseki 2021).
 
-    With a ``tag_weight``, the encoder also learns each word's class and relation from UD teachers.
-    That costs nothing at prediction, and gives a signal at every word, not only at punctuation.
+    With a ``tag_weight``, the encoder also learns each word's class, relation and clause from UD
+    teachers. That costs nothing at prediction, and gives a signal at every word.
     """
 
     def __init__(
@@ -40,6 +42,7 @@ class Rnng(TransitionSegmenter):
         vocab: Vocabulary,
         word_encoder: WordEncoder,
         context_encoder: Lazy[Seq2SeqEncoder],
+        unit_encoder: Lazy[Seq2SeqEncoder] | None = None,
         stack_dim: int = 64,
         history_dim: int = 16,
         hidden_dim: int = 128,
@@ -51,9 +54,11 @@ class Rnng(TransitionSegmenter):
         self.word_encoder = word_encoder
         self.context_encoder = context_encoder.construct(input_size=word_encoder.get_output_dim())
         self.dropout = torch.nn.Dropout(dropout)
-        self.unit_projection = Linear(
-            2 * self.context_encoder.get_output_dim(), stack_dim + hidden_dim
-        )
+        unit_dim = 2 * self.context_encoder.get_output_dim()
+        self.unit_encoder = unit_encoder.construct(input_size=unit_dim) if unit_encoder else None
+        if self.unit_encoder:
+            unit_dim += self.unit_encoder.get_output_dim()
+        self.unit_projection = Linear(unit_dim, stack_dim + hidden_dim)
         self.label_embedding = Embedding(NUM_ACTIONS, stack_dim)
         self.action_embedding = Embedding(NUM_ACTIONS, history_dim)
         self.stack_cell = LSTMCell(stack_dim, stack_dim)
@@ -63,7 +68,7 @@ class Rnng(TransitionSegmenter):
         self.action_scorer = Linear(hidden_dim, NUM_ACTIONS)
         self.tag_weight = tag_weight
         if tag_weight:
-            self.tagger = Linear(self.context_encoder.get_output_dim(), 2 * _NUM_TAGS)
+            self.tagger = Linear(self.context_encoder.get_output_dim(), TAGS_PER_WORD * _NUM_TAGS)
 
     def start(self, words: Sequence[Words], units: Sequence[Units]) -> "_Run":
         encoded: dict[int, Tensor] = {}
@@ -107,8 +112,14 @@ class Rnng(TransitionSegmenter):
                 for row, e in enumerate(edges)
             ]
         )
-        pairs = states.flatten(0, 1)[torch.as_tensor(ends, device=states.device)].flatten(1)
-        return self.unit_projection(self.dropout(pairs)).split([len(each) + 1 for each in units])
+        vectors = states.flatten(0, 1)[torch.as_tensor(ends, device=states.device)].flatten(1)
+        vectors = self.dropout(vectors)
+        if self.unit_encoder:
+            mask = word_mask([each.edges for each in units], states.device)
+            padded = vectors.new_zeros(*mask.shape, vectors.size(1))
+            padded[mask] = vectors
+            vectors = torch.cat([vectors, self.dropout(self.unit_encoder(padded, mask)[mask])], 1)
+        return self.unit_projection(vectors).split([len(each) + 1 for each in units])
 
 
 class _Run:

@@ -12,10 +12,15 @@ from my_library.text.tokens import tokenize
 
 _CLAUSAL = ("acl", "advcl", "ccomp", "csubj")
 _SENTENCES_PER_PARAGRAPH = 6
+_VERB_FEATURES = re.compile(r"(?:VerbForm|PronType|Mood)=\w+")
+
+# A word's offset, and its hashed tags.
+WordTags = dict[int, tuple[int, ...]]
+TAGS_PER_WORD = 3
 
 
-def find_clauses(words: Sequence[Row]) -> list[Range]:
-    """The word ranges of the subordinate clauses that nothing foreign interrupts."""
+def find_clauses(words: Sequence[Row]) -> dict[Range, str]:
+    """The word ranges and relations of the subordinate clauses that nothing foreign interrupts."""
     below: list[list[int]] = [[] for _ in words]
     is_word = [word.upos != "PUNCT" for word in words]
     for index in filter(is_word.__getitem__, range(len(words))):
@@ -24,14 +29,14 @@ def find_clauses(words: Sequence[Row]) -> list[Range]:
             below[ancestor].append(index)
             ancestor = int(words[ancestor].head) - 1
     marked = {word.head for word in words if word.deprel in ("mark", "cop")}
-    clauses = []
+    clauses = {}
     for word, subtree in zip(words, below, strict=True):
         relation = word.deprel.partition(":")[0]
         is_infinitive = relation == "xcomp" and (word.upos in ("VERB", "AUX") or word.id in marked)
         if subtree and (relation in _CLAUSAL or is_infinitive):
             start, end = subtree[0], subtree[-1] + 1
             if sum(is_word[start:end]) == len(subtree):
-                clauses.append((start, end))
+                clauses[start, end] = relation
     return clauses
 
 
@@ -51,39 +56,35 @@ def group_sentences(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
         yield group
 
 
-def read_paragraph(sentences: Sequence[Sentence]) -> tuple[str, Paragraph]:
-    """The text of some sentences and its tree, with their boundaries and their clauses."""
+def read_paragraph(sentences: Sequence[Sentence]) -> tuple[str, Paragraph, WordTags]:
+    """The text of some sentences, its tree with their boundaries and clauses, and its tags."""
     text = ""
     offsets: list[int] = []
     character_ranges: list[Range] = []
+    tags: WordTags = {}
     for sentence in sentences:
         surface, spans = sentence.surface()
         offsets.append(len(text))
-        if sentence.words[0].head != "_":
+        if (words := sentence.words)[0].head != "_":
+            found = find_clauses(words)
             character_ranges += [
-                (len(text) + spans[start][0], len(text) + spans[end - 1][1])
-                for start, end in find_clauses(sentence.words)
+                (len(text) + spans[start][0], len(text) + spans[end - 1][1]) for start, end in found
             ]
+            for (start, _), each in zip(spans, _tag_words(words, found), strict=True):
+                tags.setdefault(len(text) + start, each)
         text += surface + " "
     tokens = tokenize(text)
     positions = [token.start for token in tokens]
     clauses = [(bisect_left(positions, a), bisect_left(positions, b)) for a, b in character_ranges]
     starts = [bisect_left(positions, offset) for offset in offsets]
-    return text, Paragraph(tokens, apply_rules(tokens, lambda *_: clauses, starts))
+    return text, Paragraph(tokens, apply_rules(tokens, lambda *_: clauses, starts)), tags
 
 
-def read_word_tags(sentences: Sequence[Sentence]) -> dict[int, tuple[int, int]]:
-    """Each word's class and relation as hashes, by its offset in ``read_paragraph``'s text."""
-    tags: dict[int, tuple[int, int]] = {}
-    offset = 0
-    for sentence in sentences:
-        surface, spans = sentence.surface()
-        for word, (start, _) in zip(sentence.words, spans, strict=True):
-            if word.head != "_":
-                kind = word.upos + "".join(
-                    re.findall(r"(?:VerbForm|PronType|Mood)=\w+", word.feats)
-                )
-                relation = f"{word.deprel.partition(':')[0]}{int(word.head) < int(word.id)}"
-                tags.setdefault(offset + start, (crc32(kind.encode()), crc32(relation.encode())))
-        offset += len(surface) + 1
-    return tags
+def _tag_words(words: Sequence[Row], clauses: dict[Range, str]) -> Iterator[tuple[int, ...]]:
+    """Each word's class, its relation and direction, and the innermost two clauses around it."""
+    outer_first = sorted(clauses, key=lambda each: each[0] - each[1])
+    for at, word in enumerate(words):
+        kind = word.upos + "".join(_VERB_FEATURES.findall(word.feats))
+        relation = f"{word.deprel.partition(':')[0]}{int(word.head) <= at}"
+        around = "".join([clauses[a, b] for a, b in outer_first if a <= at < b][-2:])
+        yield tuple(crc32(each.encode()) for each in (kind, relation, around))

@@ -32,10 +32,7 @@ def test_case(case, which):
         assert all(tree.depth == 0 for tree in trees)
 
 
-MISSES_DASHES = pytest.mark.xfail(reason="it misses the insertion between hyphens", strict=True)
-
-
-@pytest.mark.parametrize("model", [pytest.param("en-segmenter", marks=MISSES_DASHES), "en-rules"])
+@pytest.mark.parametrize("model", MODELS["en"])
 def test_the_papers_opening_example(model):
     text = (
         '"Gregor," it cried - it was the mother -, '

@@ -9,12 +9,14 @@ from my_library.segmentation.brackets import read_brackets, to_brackets, to_para
 from my_library.segmentation.clause_rules import GermanClauseRules
 from my_library.segmentation.damage import brackets_to_dashes, remove_token, restyle
 from my_library.segmentation.metrics import brackets, clauses
+from my_library.segmentation.mixing import insert_sentence, mix_pieces
 from my_library.segmentation.nodes import to_tree
 from my_library.segmentation.rules import apply_rules
 from my_library.segmentation.spans import Paragraph, Span
 from my_library.segmentation.ud_teacher import read_paragraph
 from my_library.text.conllu import read_conllu
 from my_library.text.tokens import tokenize
+from scripts.reported_speech import make_reports
 from tests.support import DATA, FIXTURES, STORY, TREEBANK, needs_data, outline, texts
 
 
@@ -27,7 +29,7 @@ def labelled(text):
 
 
 def test_clauses_are_read_off_dependency_trees():
-    assert drawn(*read_paragraph(list(read_conllu(TREEBANK))[:4])) == (
+    assert drawn(*read_paragraph(list(read_conllu(TREEBANK))[:4])[:2]) == (
         "(S Der Kutter liegt im Hafen .) (S (SEG Wenn es regnet ,) bleiben wir hier .) "
         "(S Die Frau , (SEG die dort wohnt ,) singt .) (S Marte sagt , (SEG dass der Wind dreht) .)"
     )
@@ -124,3 +126,30 @@ def test_the_authors_file():
     trees = list(read_brackets(path))
     assert "".join("".join(map(to_brackets, trees)).split()) == "".join(path.read_text().split())
     assert all(to_paragraph(tree)[1].sentences for tree in trees) and len(trees) == 12
+
+
+def test_an_inserted_sentence_gets_the_tree_that_the_rules_give():
+    paragraph = labelled("Es taut. Wenn er kommt, gehen wir, sagte sie.")
+    copies = list(filter(None, (insert_sentence(paragraph, Random(n)) for n in range(30))))
+    assert len(copies) > 20
+    for tokens, sentences in copies:
+        assert sentences == apply_rules(tokens, GermanClauseRules())
+        assert len(tokens) == len(paragraph.tokens) + 4
+
+
+def test_mixed_copies_keep_the_marks_and_draw_on_the_same_text():
+    originals = [tokenize("Er ging, weil es taute."), tokenize("»Sie sang, um zu leben.«")]
+    copies = {" ".join(t.form for t in each) for each in mix_pieces(originals, 20, Random(0))}
+    clauses = ("weil es taute", "um zu leben")
+    assert copies == {
+        f.format(c) for f in ("Er ging , {} .", "» Sie sang , {} . «") for c in clauses
+    }
+
+
+def test_a_statement_becomes_reported_speech(tmp_path):
+    sentences = list(read_conllu(TREEBANK))
+    report = next(make_reports(sentences, 1))
+    (path := tmp_path / "report.conllu").write_text(report.to_conllu())
+    assert drawn(*read_paragraph(list(read_conllu(path, check_trees=True)))[:2]) == (
+        "(S Marte sagt , (SEG der Kutter liege im Hafen) .)"
+    )

@@ -9,7 +9,7 @@
     'corpus:refcor-kafka#0:20',
   ],
   num_epochs: 4,
-  dataset_reader+: { restyle_rate: 0.7, damage_rate: 0.3, lost_stop_rate: 0.1, add_dashes: true },
+  dataset_reader+: { restyle_rate: 0.7, damage_rate: 0.3, lost_stop_rate: 0.1, insertion_rate: 0.15, add_dashes: true },
   model+: { tag_weight: 0.5, word_encoder+: { word_dropout: 0.2 } },
   data_loader: (import '../common.libsonnet').loader(1600),
   trainer+: { optimizer+: { weight_decay: 0.05 } },

@@ -14,7 +14,8 @@ local common = import '../common.libsonnet';
   model: {
     type: 'rnng',
     word_encoder: { type: 'hashed', embedding_dim: 64, num_buckets: 32768 },
-    context_encoder: { type: 'padded_bilstm', hidden_size: 96, num_layers: 2, dropout: 0.15 },
+    context_encoder: { type: 'padded_bilstm', hidden_size: 80, num_layers: 2, dropout: 0.15 },
+    unit_encoder: { type: 'padded_bilstm', hidden_size: 48 },
     dropout: 0.15,
   },
   data_loader: common.loader(2400),

@@ -14,4 +14,9 @@ local works = [
   'refcor-kafka',
 ];
 local part(name) = ['corpus:%s#%s' % [work, name] for work in works];
-{ train:: part('train'), validation:: part('dev'), test_data_path: part('test') }
+{
+  mixed_copies:: 0,
+  train:: [{ path: path, mixed_copies: $.mixed_copies } for path in part('train')],
+  validation:: part('dev'),
+  test_data_path: part('test'),
+}

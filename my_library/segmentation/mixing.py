@@ -1,0 +1,85 @@
+"""New training paragraphs, put together from the parts of old ones."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from more_itertools import split_when
+
+from my_library.segmentation.damage import restyle_dashes
+from my_library.segmentation.spans import SEG, Paragraph, Span, shifted, trim
+from my_library.text.marks import SENTENCE_STARTS, touches_previous
+from my_library.text.tokens import Token, is_punctuation
+
+_MAX_INSERTED_WORDS = 12
+# A form, and whether a space comes before it.
+Spaced = tuple[str, bool]
+
+
+def _to_spaced(tokens: Sequence[Token]) -> list[Spaced]:
+    return [(token.form, not touches_previous(tokens, at)) for at, token in enumerate(tokens)]
+
+
+def _to_tokens(forms: Sequence[Spaced]) -> list[Token]:
+    tokens: list[Token] = []
+    for form, has_space in forms:
+        start = tokens[-1].end + has_space if tokens else 0
+        tokens.append(Token(form, start, start + len(form)))
+    return tokens
+
+
+def mix_pieces(
+    paragraphs: Sequence[Sequence[Token]], num_copies: int, random: Random
+) -> Iterator[list[Token]]:
+    """Copies in which half the runs of words after a comma give way to other such runs."""
+    if not num_copies:
+        return
+    split = [
+        list(
+            split_when(_to_spaced(each), lambda a, b: is_punctuation(a[0]) or is_punctuation(b[0]))
+        )
+        for each in paragraphs
+    ]
+    places = [
+        (row, at)
+        for row, runs in enumerate(split)
+        for at in range(1, len(runs))
+        if runs[at - 1][0][0] == "," and not is_punctuation(runs[at][0][0])
+    ]
+    for _ in range(num_copies):
+        copy = list(map(list, split))
+        for row, at in random.sample(places, len(places) // 2):
+            other_row, other_at = random.choice(places)
+            copy[row][at] = split[other_row][other_at]
+        yield from (_to_tokens([form for run in runs for form in run]) for runs in copy)
+
+
+def insert_sentence(paragraph: Paragraph, random: Random) -> Paragraph | None:
+    """Repeat a short, plain sentence between dashes in another, before a comma or a word."""
+    tokens, sentences = paragraph
+    plain = [
+        (start, end)
+        for start, end in (trim(tokens, each.start, each.end) for each in sentences)
+        if 0 < end - start <= _MAX_INSERTED_WORDS
+        and not any(is_punctuation(token.form) for token in tokens[start:end])
+    ]
+    host = random.choice(sentences)
+    places = [
+        at
+        for at in range(host.start + 1, host.end - 1)
+        if not is_punctuation(tokens[at - 1].form)
+        and not any(child.start <= at < child.end for child in host.children)
+    ]
+    commas = [at for at in places if tokens[at].form == ","]
+    places = commas if commas and random.random() < 0.7 else places
+    if not plain or not places:
+        return None
+    at, (start, end) = random.choice(places), random.choice(plain)
+    first, *rest = (token.form for token in tokens[start:end])
+    words = ["—", first.lower() if first in SENTENCE_STARTS else first, *rest, "—"]
+    forms = _to_spaced(tokens)
+    forms[at:at] = [(word, True) for word in words]
+    moved = shifted(sentences, at, len(words))
+    children = moved[sentences.index(host)].children
+    children.append(Span(SEG, at, at + len(words), []))
+    children.sort(key=lambda child: child.start)
+    return Paragraph(restyle_dashes(_to_tokens(forms), random), moved)
