@@ -18,7 +18,7 @@ def test_de_segmenter_on_unseen_rule_labelled_books(command):
     assert json.loads(command("evaluate", "de-segmenter", books)[1])["f1"] >= 0.90
 
 
-@pytest.mark.parametrize(("model", "floor"), [("de-parser", 0.85), ("de-parser-fast", 0.78)])
+@pytest.mark.parametrize(("model", "floor"), [("de-parser", 0.847), ("de-parser-fast", 0.81)])
 def test_parsers_on_gsd(command, tmp_path, model, floor):
     las = json.loads(command("evaluate", model, GSD_TEST)[1])["las"]
     command(

@@ -5,7 +5,6 @@
     local encoder(name, revision, layers) =
       { type: 'transformer', model_name: name, revision: revision, layers: layers },
     gbert_base: encoder('deepset/gbert-base', 'd50cb1df9660ff2de1af8a5362d322b3d5a1a28a', [4, 6, 7, 8, 9, 10]) + { model_type: 'bert' },
-    german_bert: encoder('google-bert/bert-base-german-cased', '0b061b4f7ce140d10dce6b6bd8a77da8ec80931b', [4, 6, 7, 8, 9, 10]),
     roberta_base: encoder('FacebookAI/roberta-base', 'e2da8e2f811d1448a5b465c236feacd80ffbac7b', [6, 7, 8, 9, 10]),
   },
 

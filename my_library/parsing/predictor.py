@@ -21,11 +21,13 @@ from my_library.parsing.model import TaggerParser
 from my_library.parsing.reader import CONTRACTIONS, TreebankReader
 from my_library.parsing.relink import Relinker
 from my_library.parsing.split import Split, paper_selects, split
-from my_library.segmentation.predictor import SegmenterPredictor
+from my_library.segmentation.predictor import Segmented, SegmenterPredictor
 from my_library.text.conllu import Sentence
+from my_library.text.marks import is_terminal
 
 SPLIT_MODES = ("auto", "off", "paper", "all")
 MAX_SENTENCE_WORDS = 3000
+MAX_TOKENS_WITHOUT_STOP = 20_000
 # About what fits into one window of a transformer.
 _LONG_SENTENCE_WORDS = 350
 _WORDS_AT_ONCE = 20_000
@@ -37,6 +39,9 @@ class ParserPredictor(TextPredictor[list[ParsedSentence]]):
 
     ``segmenter`` and ``relinker`` default to those in the model's config.
     """
+
+    _model: TaggerParser
+    _dataset_reader: TreebankReader
 
     def __init__(
         self,
@@ -74,6 +79,7 @@ class ParserPredictor(TextPredictor[list[ParsedSentence]]):
         for index, of_text in groupby(paragraphs, key=lambda paragraph: paragraph.text_index):
             numbers = count(1)
             for paragraph in of_text:
+                _check_stops(paragraph)
                 for at, frame in enumerate(self.word_splitter.frames(paragraph, self._may_split)):
                     opening = ["# newpar"] * (at == 0) + [f"# sent_id = {id_prefix}{next(numbers)}"]
                     frame.sentence.comments[:0] = opening
@@ -164,6 +170,18 @@ def _to_sentence(frame: Frame, final: list[Analysis], whole: list[Analysis]) -> 
     words = list(map(ParsedWord._make, zip(count(1), frame.forms, *analyses, *offsets, relinked)))
     text = frame.sentence.get_comment("text") or frame.sentence.surface()[0]
     return ParsedSentence(text, words, frame.sentence)
+
+
+def _check_stops(paragraph: Segmented) -> None:
+    """A segmenter could only guess at the sentences of such a paragraph."""
+    size = len(paragraph.tokens)
+    if size > MAX_TOKENS_WITHOUT_STOP and not any(
+        is_terminal(t.form) for t in paragraph.tokens[:-1]
+    ):
+        raise InputError(
+            f"paragraph {paragraph.number} has {size:,} tokens without a full stop, and the limit "
+            f"is {MAX_TOKENS_WITHOUT_STOP:,}"
+        )
 
 
 def _num_rows(sentence: Sentence) -> int:

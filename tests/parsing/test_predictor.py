@@ -94,8 +94,8 @@ def test_long_sentences_are_parsed_whole_or_refused(parser):
     (sentence,) = parser("Sie singt, " + "weil der Wind dreht, wir bleiben hier, " * 230 + "heute.")
     assert len(sentence.words) > 2000 and any(word.relinked for word in sentence.words)
     assert_one_tree(heads(sentence))
-    with pytest.raises(InputError, match="100,000 words, and the limit is 3,000"):
-        parser("Wort " * 100_000)
+    with pytest.raises(InputError, match="5,000 words, and the limit is 3,000"):
+        parser("Wort " * 5000)
 
 
 def test_an_outside_command_as_the_inner_parser(trained):
@@ -123,3 +123,8 @@ def test_allennlp_models_parser_as_the_inner_parser(trained):
 def test_a_lemma_rule_gives_its_lemma(form, lemma):
     form, lemma = ("".join(each.split()) for each in (form, lemma))
     assert apply_rule(find_rule(form, lemma), form) == lemma
+
+
+def test_an_endless_paragraph_without_stops_is_refused(parser):
+    with pytest.raises(InputError, match="21,000 tokens without a full stop"):
+        parser("Der Wind dreht " * 7000)
