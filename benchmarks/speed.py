@@ -6,15 +6,20 @@ import time
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
+from itertools import combinations
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import torch
+from more_itertools import chunked
 
 import my_library
 from benchmarks.common import UNSEEN_WORKS, find, print_table
 from benchmarks.segmenters import peers
-from my_library.subevents.reader import read_examples
+from my_library.nn.predictor import load_predictor
+from my_library.subevents.predictor import SubeventPredictor
+from my_library.subevents.reader import Example, read_examples
 from my_library.text.files import read_text
 from my_library.text.paragraphs import find_paragraphs
 from my_library.text.tokens import tokenize
@@ -60,6 +65,32 @@ def against_encoder(name: str, paragraphs: list[str], model_name: str, **options
     )
 
 
+def against_pair_passes(articles: list[Example], model_name: str, sample_size: int = 60) -> None:
+    """Against the paper's way: a pass over two sentences for each pair of events, in batches.
+
+    Only a random sample of the pairs is run, and its time scaled up.
+    """
+    from transformers import AutoModel, AutoTokenizer
+
+    encoder, tokenizer = (each.from_pretrained(model_name) for each in (AutoModel, AutoTokenizer))
+    pairs = [
+        " ".join(document.text[slice(*layout.sentences[at])] for at in sorted({*two}))
+        for document, layout, _ in articles
+        for two in combinations(map(layout.sentence_of, document.events or []), 2)
+    ]
+    sample = sorted(Random(0).sample(pairs, sample_size), key=len)
+    with torch.inference_mode():
+        batches = [
+            tokenizer(each, padding=True, return_tensors="pt") for each in chunked(sample, 6)
+        ]
+        theirs = best_time(lambda _: [encoder(**each) for each in batches], None, 1)
+    theirs *= len(pairs) / sample_size
+    predictor = load_predictor("en-subevents", SubeventPredictor)
+    ours = best_time(predictor.relate, [each.document for each in articles], 1)
+    rows = [["en-subevents", ours, theirs / ours], ["a pass for each pair", theirs, 1.0]]
+    print_table([f"{len(pairs):,} event pairs", "seconds", "times the paper's way"], rows)
+
+
 def main() -> None:
     from transformers import BertConfig
 
@@ -90,7 +121,9 @@ def main() -> None:
     short = [each for each in paragraphs if len(each) < 1200]
     gbert = "deepset/gbert-base"
     against_encoder("de-parser", short[20:50], gbert, config=BertConfig.from_pretrained(gbert))
-    articles = [each.document.text for each in read_examples("corpus:hieve/xml#test")]
+    examples = list(read_examples("corpus:hieve/xml#test"))
+    against_pair_passes(examples, "FacebookAI/roberta-base")
+    articles = [each.document.text for each in examples]
     against_encoder(
         "en-subevents", [each for each in articles if len(each) < 1900], "FacebookAI/roberta-base"
     )

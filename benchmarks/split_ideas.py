@@ -10,6 +10,7 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import cross_val_predict
 
 from benchmarks.common import difference, f1, print_table
+from benchmarks.part_training import train_on_parts
 from benchmarks.split_relink import Trial, las, read_frames
 from my_library.nn.fields import RecordField
 from my_library.nn.predictor import load_predictor
@@ -71,6 +72,7 @@ def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--model", default="de-parser-fast")
     options.add_argument("--treebank", default="corpus:ud-german-gsd/de_gsd-ud-dev.conllu")
+    options.add_argument("--parts-from", help="a treebank, to try training on its parts too")
     arguments = options.parse_args()
     parser = load_predictor(arguments.model, ParserPredictor, split="all")
     frames = [
@@ -86,6 +88,9 @@ def main() -> None:
         "relink all": relinked,
         "relink by a learned selector": with_selector(trial, original, relinked),
     }
+    if arguments.parts_from:
+        tuned = Trial(train_on_parts(parser, arguments.parts_from), frames, trial.wholes)
+        results["relink all, trained on parts"] = tuned.relinked(parser.relinker)
     results |= {f"crossing cost {w}": with_costs(parser, frames, crossings, w) for w in (1, 3, 100)}
     results |= {
         f"parts' scores, weight {w}": with_costs(parser, frames, parts, w) for w in (0.3, 1)

@@ -40,6 +40,10 @@ def read_frames(parser: ParserPredictor, treebank: str) -> list[Frame]:
     return list(parser.frame_sentences(source.select(sentences)))
 
 
+def with_gold_segments(frame: Frame) -> Frame:
+    return with_segments(frame, *read_paragraph([frame.sentence])[1])
+
+
 def las(parses: list[list[Analysis]], frames: list[Frame]) -> NDArray:
     pairs = zip(parses, frames, strict=True)
     return numpy.array(
@@ -88,10 +92,7 @@ def main() -> None:
     arguments = options.parse_args()
     parser = load_predictor(arguments.model, ParserPredictor, split="all")
     frames = read_frames(parser, arguments.treebank)
-    gold_trees = [read_paragraph([frame.sentence])[1] for frame in frames]
-    gold_frames = [
-        with_segments(frame, *tree) for frame, tree in zip(frames, gold_trees, strict=True)
-    ]
+    gold_frames = list(map(with_gold_segments, frames))
     wholes = parser.parse_words([frame.forms for frame in frames])
     original = las(wholes, frames)
     trials = {"gold": Trial(parser, gold_frames, wholes), "RNNG": Trial(parser, frames, wholes)}
@@ -127,6 +128,7 @@ def main() -> None:
     ]
     print_table(["LAS", *(f"{name} ({each.sum()})" for name, each in subsets.items())], rows)
 
+    gold_trees = [read_paragraph([frame.sentence])[1] for frame in frames]
     depths = [min(max(map(depth, tree.sentences)), 3) for tree in gold_trees]
     bands = numpy.clip(10 * original[:, 0] // original[:, 1], 5, 9)[nested] * 10
     before = f1_by(bands, original[nested])

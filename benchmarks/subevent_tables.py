@@ -34,7 +34,9 @@ class Study:
     def part(self, name: str) -> Any:
         return [{"path": f"{self.corpus}#{name}", "segments": self.segments}]
 
-    def train(self, config: str, part: str, seed: int = 0, **changes: Any) -> Any:
+    def train(
+        self, config: str, part: str, seed: int = 0, is_frozen: bool = False, **changes: Any
+    ) -> Any:
         params = Params.from_file(CONFIGS / f"{config}.jsonnet").as_dict(quiet=True)
         params |= dict.fromkeys(["random_seed", "numpy_seed", "pytorch_seed"], seed + 1)
         params["train_data_path"] = self.part(part)
@@ -42,7 +44,9 @@ class Study:
             params["validation_data_path"] = self.part("dev")
         params["model"] |= changes
         if "word_encoder" in params["model"]:
-            params["model"]["word_encoder"] |= self.overrides
+            params["model"]["word_encoder"] |= self.overrides | (
+                {"adapted_layers": 0} if is_frozen else {}
+            )
         params["trainer"]["checkpointer"] = None
         # While the last model lives, the next one shares its encoder's outputs.
         self.last_model = train_model(Params(params), self.work / config, force=True)
@@ -92,7 +96,7 @@ def constraint_accuracy(study: Study) -> None:
 
 
 def ablation(study: Study, num_seeds: int) -> None:
-    """One scorer a run, so that the seeds show how much a single model varies."""
+    """One scorer a run and no adapters, so that twenty runs take minutes."""
     variants: dict[str, dict[str, Any]] = {
         "single task": {"constraints": None, "segment_weight": 0},
         "joint": {"constraints": None},
@@ -103,7 +107,9 @@ def ablation(study: Study, num_seeds: int) -> None:
     for name, changes in variants.items():
         pairwise, decoded = [], []
         for seed in range(num_seeds):
-            model = study.train("en_subevents", "train", seed, num_scorers=1, **changes)
+            model = study.train(
+                "en_subevents", "train", seed, is_frozen=True, num_scorers=1, **changes
+            )
             pairwise.append(study.score(model, "test", "pairwise"))
             decoded.append(study.score(model, "test"))
         columns = ("precision", "recall", "f1", "violation_rate")
@@ -144,14 +150,14 @@ def main() -> None:
     options.add_argument("--seeds", type=int, default=5)
     options.add_argument("--encoder", type=json.loads, default={}, help="JSON: settings to change")
     arguments = options.parse_args()
-    logging.disable(logging.INFO)
+    logging.disable(logging.WARNING)
     with TemporaryDirectory() as work:
         study = Study(arguments.corpus, arguments.segments, Path(work), arguments.encoder)
         corpus_statistics(study)
         constraint_accuracy(study)
         main_results(study)
-        ablation(study, arguments.seeds)
         cross_validate(study)
+        ablation(study, arguments.seeds)
 
 
 if __name__ == "__main__":
