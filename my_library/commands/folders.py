@@ -36,20 +36,28 @@ def _settings(job: Job) -> list[Any]:
     return [version("my_library"), job.work.options, *archives]
 
 
+def _is_output(file: Path, folder: Path) -> bool:
+    file, folder = file.resolve(), folder.resolve()
+    return file.is_relative_to(folder) and (folder / _RECEIPTS / file.relative_to(folder)).exists()
+
+
 def write_folder(job: Job, folder: Path, render: Callable[[Iterable[Any]], Iterable[str]]) -> None:
     """Mirror the inputs below ``folder``, each with the format as a further ending.
 
     An output is finished if its receipt has the hashes of it, its input and the settings.
     """
     # The outputs of an earlier run may lie inside an input folder.
-    files = [file for file in job.files if not file.resolve().is_relative_to(folder.resolve())]
+    files = [file for file in job.files if not _is_output(file, folder)]
     if not files:
-        raise InputError(f"{folder} holds the inputs: choose another output folder")
+        raise InputError(f"every input is an earlier output in {folder}: choose another folder")
     if streams := [file for file in files if str(file) == "-" or not file.is_file()]:
         raise InputError(f"--output-dir needs files, but got {streams[0]}")
     absolute = {file: Path(os.path.normpath(file.absolute())) for file in files}
     top = os.path.commonpath([path.parent for path in absolute.values()])
     names = {file: f"{absolute[file].relative_to(top)}.{job.arguments.format}" for file in files}
+    inputs = {file.resolve() for file in files}
+    if taken := [name for name in names.values() if (folder / name).resolve() in inputs]:
+        raise InputError(f"{folder / taken[0]} is an input: choose another output folder")
     settings = _settings(job)
     sources = {
         file: [str(file), _digest(file)] if os.access(file, os.R_OK) else [] for file in files
@@ -69,6 +77,7 @@ def write_folder(job: Job, folder: Path, render: Callable[[Iterable[Any]], Itera
         target, kept = folder / names[file], folder / _RECEIPTS / names[file]
         for path in (target, kept):
             path.parent.mkdir(parents=True, exist_ok=True)
+        kept.touch()
         with suppress(_Failed):
             with open_whole(target) as output:
                 output.writelines(render(results))

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.support import STORY, allennlp
+from tests.support import STORY, TREEBANK, allennlp
 
 # A parser that passes its input through. It kills its worker the first time that it sees "Sturm".
 KILLER = """
@@ -88,7 +88,16 @@ def test_a_bad_file_keeps_its_earlier_output(command, books, tmp_path):
     (books / "b.txt").write_bytes(b"\0")
     status, _, err = command("segment", books, "--output-dir", tmp_path / "out")
     assert (status, contents(tmp_path / "out")) == (1, earlier) and "b.txt: not a text" in err
-    assert "holds the inputs" in command("segment", books, "--output-dir", books)[2]
+
+
+def test_outputs_beside_the_inputs_lose_no_input(command, books):
+    arguments = ["parse", books, "--model", "de-parser-fast", "--output-dir", books]
+    (mine := books / "b.txt.conllu").write_text(TREEBANK.read_text())
+    assert "b.txt.conllu is an input" in command(*arguments)[2]
+    assert mine.read_text() == TREEBANK.read_text()
+    mine.unlink()
+    assert command(*arguments)[0] == command(*arguments)[0] == 0
+    assert sorted(contents(books)) == ["a.txt.conllu", "b.txt.conllu", "old/a.txt.conllu"]
 
 
 def test_an_output_file_has_nothing_of_an_input_that_fails_midway(command, books, tmp_path):
