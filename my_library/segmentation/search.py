@@ -53,7 +53,8 @@ def action_loss(scorer: Scorer, gold: Sequence[list[int]]) -> Tensor:
 def best_actions(scorer: Scorer, beam_size: int) -> list[list[int]]:
     """Beam search for each row; a beam of 1 is greedy. Time and memory are linear in the steps.
 
-    A paragraph leaves the batch when its best hypothesis is finished, since no other can gain.
+    A paragraph is finished when its best hypothesis is, since no other can gain. Its actions may
+    end in spare reductions, which do nothing.
     """
     num_paragraphs = len(scorer.configurations.depth)
     active = numpy.arange(num_paragraphs)
@@ -76,7 +77,8 @@ def best_actions(scorer: Scorer, beam_size: int) -> list[list[int]]:
             scorer.select((first_rows + parents).ravel())
         scorer.apply(actions.ravel())
         goes_on = ~scorer.configurations.is_done()[::beam_size]
-        if not goes_on.all():
+        # Leaving costs a copy of the whole state, so finished paragraphs wait for company.
+        if 8 * numpy.count_nonzero(goes_on) <= 7 * len(goes_on):
             scorer.select(numpy.flatnonzero(goes_on.repeat(beam_size)))
             active, totals = active[goes_on], totals[goes_on]
     return _trace_back(trail, num_paragraphs)

@@ -24,8 +24,9 @@ class Units:
     """A paragraph's units. Unit ``i`` is the tokens ``edges[i]:edges[i + 1]``."""
 
     def __init__(self, tokens: Sequence[Token]) -> None:
-        is_mark = numpy.array([is_punctuation(token.form) for token in tokens])
-        is_start = is_mark | [token.form in SENTENCE_STARTS for token in tokens]
+        forms = [token.form for token in tokens]
+        is_mark = numpy.fromiter(map(is_punctuation, forms), bool)
+        is_start = is_mark | numpy.fromiter(map(SENTENCE_STARTS.__contains__, forms), bool)
         starts = numpy.flatnonzero(numpy.concatenate([[True], is_start[1:] | is_mark[:-1]]))
         self.edges: list[int] = [*starts.tolist(), len(tokens)]
         self.is_word: NDArray = ~is_mark[starts]
@@ -98,7 +99,7 @@ class Configurations:
 
     def __init__(self, paragraphs: Sequence[Units]) -> None:
         sizes = numpy.array([len(units) for units in paragraphs])
-        self.is_word = numpy.concatenate([[*units.is_word, False] for units in paragraphs])
+        self.is_word = numpy.concatenate([numpy.append(each.is_word, False) for each in paragraphs])
         self.end = numpy.cumsum(sizes + 1) - 1
         self.position = self.end - sizes
         last_words = [numpy.flatnonzero(units.is_word).max(initial=-1) for units in paragraphs]

@@ -1,7 +1,7 @@
 """Split German or English text into words and punctuation, with offsets."""
 
 import unicodedata
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import regex
@@ -51,6 +51,10 @@ class Token(NamedTuple):
     end: int
 
 
+# Twice as fast as calling the class, whose constructor is written in Python.
+_new_token = partial(tuple.__new__, Token)
+
+
 @lru_cache(maxsize=1 << 16)
 def is_punctuation(form: str) -> bool:
     return _PUNCTUATION.fullmatch(form) is not None
@@ -63,7 +67,7 @@ def tokenize(text: str, start: int = 0, end: int | None = None) -> list[Token]:
     ['»', "Geht's", ',', 'Dr.', 'Lorenz', '?', '«']
     """
     tokens = [
-        Token(form if (form := match[0]).isalpha() else _clean(form), *match.span())
+        _new_token((form if (form := match[0]).isalpha() else _clean(form), *match.span()))
         for match in _TOKEN.finditer(text, start, end)
     ]
     return _join_apostrophes(tokens) if _APOSTROPHE.search(text, start, end) else tokens
