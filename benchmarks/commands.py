@@ -15,6 +15,7 @@ from benchmarks.common import GSD_TEST, find, print_table
 from my_library.pretrained import TASKS
 from my_library.subevents.reader import read_examples
 from my_library.text.conllu import read_conllu
+from my_library.text.corpora import resolve
 from my_library.text.files import read_text
 from my_library.text.paragraphs import find_paragraphs
 from my_library.text.tokens import tokenize
@@ -83,7 +84,7 @@ def save(folder: Path, texts: list[str]) -> Path:
 def annotated(model: str, work: Path) -> Path:
     """A file with gold labels, of about the model's size of input."""
     if TASKS[model] == "subevents":
-        return find("corpus:hieve/xml").parent
+        return resolve("corpus:hieve/xml", [".xml"]).files[0].parent
     sentences = list(read_conllu(find(GSD_TEST)))
     count = WORDS[model] // 17
     chosen = (sentences[at % len(sentences)].to_conllu() for at in range(count))

@@ -74,7 +74,7 @@ def main() -> None:
     options.add_argument("--treebank", default="corpus:ud-german-gsd/de_gsd-ud-dev.conllu")
     options.add_argument("--parts-from", help="a treebank, to try training on its parts too")
     arguments = options.parse_args()
-    parser = load_predictor(arguments.model, ParserPredictor, split="all")
+    parser = load_predictor(arguments.model, ParserPredictor, split="all", segmenter="de-segmenter")
     frames = [
         f
         for f in read_frames(parser, arguments.treebank)

@@ -90,7 +90,7 @@ def main() -> None:
     options.add_argument("--treebank", default=GSD_TEST)
     options.add_argument("--plot", type=Path, default=Path("build/split_relink.png"))
     arguments = options.parse_args()
-    parser = load_predictor(arguments.model, ParserPredictor, split="all")
+    parser = load_predictor(arguments.model, ParserPredictor, split="all", segmenter="de-segmenter")
     frames = read_frames(parser, arguments.treebank)
     gold_frames = list(map(with_gold_segments, frames))
     wholes = parser.parse_words([frame.forms for frame in frames])

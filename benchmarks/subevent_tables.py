@@ -18,7 +18,8 @@ from benchmarks.common import print_table
 from my_library.nn.scores import match
 from my_library.subevents.constraint_learning import TripleReader
 from my_library.subevents.documents import RELATIONS
-from my_library.subevents.reader import EventReader, read_examples
+from my_library.subevents.eventseg import label_boundaries
+from my_library.subevents.reader import EventReader, Example, read_examples
 
 CONFIGS = Path(__file__).parent.parent / "training_config" / "subevents"
 Metrics = dict[str, float]
@@ -71,17 +72,26 @@ def spread(runs: list[Metrics], name: str) -> str:
     return f"{numpy.mean(values):.1f} ± {numpy.std(values, ddof=1):.1f}"
 
 
+def our_boundaries(example: Example) -> list[int]:
+    """What our labeller gives for the example's own sentences."""
+    document, layout, _ = example
+    sentence_of = list(map(layout.sentence_of, document.events or []))
+    return label_boundaries(document.subevent_links, sentence_of, len(layout.sentences))
+
+
 def corpus_statistics(study: Study) -> None:
     counts: Counter[tuple[int, bool]] = Counter()
-    golds = [each.gold for each in read_examples(study.part("0:100")) if each.gold]
+    examples = list(read_examples(study.part("0:100")))
+    golds = [each.gold for each in examples if each.gold]
     for relations, same_segment, _ in golds:
         pairs = numpy.triu_indices(len(relations), 1)
         counts.update(zip(relations[pairs].tolist(), same_segment[pairs].tolist(), strict=True))
     rows = ([name, counts[at, True], counts[at, False]] for at, name in enumerate(RELATIONS))
     print_table(["Table 1", "within a segment", "across"], rows)
     if study.segments:
-        ours = [each.gold for each in read_examples(study.corpus) if each.gold]
-        agreed = [match(a.boundaries, b.boundaries) for a, b in zip(ours, golds, strict=True)]
+        agreed = [
+            match(our_boundaries(each), each.gold.boundaries) for each in examples if each.gold
+        ]
         header = ["boundaries in both", "by our labeller", "in the given labels"]
         print_table(header, [numpy.sum(agreed, axis=0).tolist()])
 
