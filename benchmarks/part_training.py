@@ -7,8 +7,8 @@ import torch
 from allennlp.data.data_loaders import SimpleDataLoader
 from allennlp.training import GradientDescentTrainer
 
-from benchmarks.split_relink import read_frames, with_gold_segments
-from my_library.parsing.frames import Frame
+from benchmarks.split_relink import gold_tree, read_frames
+from my_library.parsing.frames import Frame, with_segments
 from my_library.parsing.predictor import ParserPredictor
 from my_library.parsing.split import split
 from my_library.text.conllu import Sentence
@@ -42,7 +42,7 @@ def part_trees(frame: Frame) -> Iterator[Sentence]:
 def train_on_parts(parser: ParserPredictor, treebank: str) -> ParserPredictor:
     """Two more epochs, on the parts of the treebank's sentences alone."""
     model, reader = deepcopy(parser._model), parser._dataset_reader
-    frames = map(with_gold_segments, read_frames(parser, treebank))
+    frames = (with_segments(each, *gold_tree(each)) for each in read_frames(parser, treebank))
     parts = [reader.sentence_to_instance(tree) for frame in frames for tree in part_trees(frame)]
     loader = SimpleDataLoader(parts, 64, shuffle=True, vocab=model.vocab)
     optimizer = torch.optim.Adam([p for p in model.parameters() if p.requires_grad], 3e-4)

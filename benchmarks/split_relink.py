@@ -16,7 +16,7 @@ from my_library.parsing.metrics import count_right
 from my_library.parsing.predictor import ParserPredictor
 from my_library.parsing.relink import Relinker
 from my_library.parsing.split import paper_selects, split
-from my_library.segmentation.spans import depth
+from my_library.segmentation.spans import Paragraph, depth
 from my_library.segmentation.ud_teacher import read_paragraph
 from my_library.text.conllu import read_conllu
 from my_library.text.corpora import resolve
@@ -40,8 +40,8 @@ def read_frames(parser: ParserPredictor, treebank: str) -> list[Frame]:
     return list(parser.frame_sentences(source.select(sentences)))
 
 
-def with_gold_segments(frame: Frame) -> Frame:
-    return with_segments(frame, *read_paragraph([frame.sentence])[1])
+def gold_tree(frame: Frame) -> Paragraph:
+    return read_paragraph([frame.sentence])[1]
 
 
 def las(parses: list[list[Analysis]], frames: list[Frame]) -> NDArray:
@@ -92,7 +92,8 @@ def main() -> None:
     arguments = options.parse_args()
     parser = load_predictor(arguments.model, ParserPredictor, split="all", segmenter="de-segmenter")
     frames = read_frames(parser, arguments.treebank)
-    gold_frames = list(map(with_gold_segments, frames))
+    gold_trees = list(map(gold_tree, frames))
+    gold_frames = [with_segments(a, *b) for a, b in zip(frames, gold_trees, strict=True)]
     wholes = parser.parse_words([frame.forms for frame in frames])
     original = las(wholes, frames)
     trials = {"gold": Trial(parser, gold_frames, wholes), "RNNG": Trial(parser, frames, wholes)}
@@ -128,7 +129,6 @@ def main() -> None:
     ]
     print_table(["LAS", *(f"{name} ({each.sum()})" for name, each in subsets.items())], rows)
 
-    gold_trees = [read_paragraph([frame.sentence])[1] for frame in frames]
     depths = [min(max(map(depth, tree.sentences)), 3) for tree in gold_trees]
     bands = numpy.clip(10 * original[:, 0] // original[:, 1], 5, 9)[nested] * 10
     before = f1_by(bands, original[nested])

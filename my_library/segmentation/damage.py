@@ -3,6 +3,7 @@
 Rules break on such text, which is the paper's reason for learning a segmenter at all.
 """
 
+from collections.abc import Sequence
 from random import Random
 
 from my_library.segmentation.rules import is_dash
@@ -33,6 +34,22 @@ _STYLES = [
 _DASHES = [*((dash, True) for dash in ("-", "--", "–", "—")), ("--", False), ("—", False)]
 
 
+# A form, and whether a space comes before it.
+Spaced = tuple[str, bool]
+
+
+def to_spaced(tokens: Sequence[Token]) -> list[Spaced]:
+    return [(token.form, not touches_previous(tokens, at)) for at, token in enumerate(tokens)]
+
+
+def to_tokens(forms: Sequence[Spaced]) -> list[Token]:
+    tokens: list[Token] = []
+    for form, has_space in forms:
+        start = tokens[-1].end + has_space if tokens else 0
+        tokens.append(Token(form, start, start + len(form)))
+    return tokens
+
+
 def restyle(paragraph: Paragraph, random: Random) -> Paragraph:
     """Change all paired quotes to one other style, and all dashes too."""
     tokens = list(paragraph.tokens)
@@ -49,14 +66,12 @@ def restyle_dashes(tokens: list[Token], random: Random) -> list[Token]:
     """Offsets only record the spacing from here on, which is all that a model reads from them."""
     dash, is_spaced = random.choice(_DASHES)
     dashes = {at for at in range(len(tokens)) if is_dash(tokens, at)}
-    restyled: list[Token] = []
-    for at, (form, _, _) in enumerate(tokens):
-        has_space = not touches_previous(tokens, at)
+    restyled: list[Spaced] = []
+    for at, (form, has_space) in enumerate(to_spaced(tokens)):
         if at in dashes or at - 1 in dashes and not is_punctuation(form):
             has_space = is_spaced
-        start = restyled[-1].end + has_space if restyled else 0
-        restyled.append(Token(dash if at in dashes else form, start, start + len(form)))
-    return restyled
+        restyled.append((dash if at in dashes else form, has_space))
+    return to_tokens(restyled)
 
 
 def brackets_to_dashes(paragraph: Paragraph, random: Random) -> Paragraph:

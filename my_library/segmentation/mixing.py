@@ -5,26 +5,12 @@ from random import Random
 
 from more_itertools import split_when
 
-from my_library.segmentation.damage import restyle_dashes
+from my_library.segmentation.damage import restyle_dashes, to_spaced, to_tokens
 from my_library.segmentation.spans import SEG, Paragraph, Span, shifted, trim
-from my_library.text.marks import SENTENCE_STARTS, touches_previous
+from my_library.text.marks import SENTENCE_STARTS
 from my_library.text.tokens import Token, is_punctuation
 
 _MAX_INSERTED_WORDS = 12
-# A form, and whether a space comes before it.
-Spaced = tuple[str, bool]
-
-
-def _to_spaced(tokens: Sequence[Token]) -> list[Spaced]:
-    return [(token.form, not touches_previous(tokens, at)) for at, token in enumerate(tokens)]
-
-
-def _to_tokens(forms: Sequence[Spaced]) -> list[Token]:
-    tokens: list[Token] = []
-    for form, has_space in forms:
-        start = tokens[-1].end + has_space if tokens else 0
-        tokens.append(Token(form, start, start + len(form)))
-    return tokens
 
 
 def mix_pieces(
@@ -34,9 +20,7 @@ def mix_pieces(
     if not num_copies:
         return
     split = [
-        list(
-            split_when(_to_spaced(each), lambda a, b: is_punctuation(a[0]) or is_punctuation(b[0]))
-        )
+        list(split_when(to_spaced(each), lambda a, b: is_punctuation(a[0]) or is_punctuation(b[0])))
         for each in paragraphs
     ]
     places = [
@@ -50,7 +34,7 @@ def mix_pieces(
         for row, at in random.sample(places, len(places) // 2):
             other_row, other_at = random.choice(places)
             copy[row][at] = split[other_row][other_at]
-        yield from (_to_tokens([form for run in runs for form in run]) for runs in copy)
+        yield from (to_tokens([form for run in runs for form in run]) for runs in copy)
 
 
 def insert_sentence(paragraph: Paragraph, random: Random) -> Paragraph | None:
@@ -76,10 +60,10 @@ def insert_sentence(paragraph: Paragraph, random: Random) -> Paragraph | None:
     at, (start, end) = random.choice(places), random.choice(plain)
     first, *rest = (token.form for token in tokens[start:end])
     words = ["—", first.lower() if first in SENTENCE_STARTS else first, *rest, "—"]
-    forms = _to_spaced(tokens)
+    forms = to_spaced(tokens)
     forms[at:at] = [(word, True) for word in words]
     moved = shifted(sentences, at, len(words))
     children = moved[sentences.index(host)].children
     children.append(Span(SEG, at, at + len(words), []))
     children.sort(key=lambda child: child.start)
-    return Paragraph(restyle_dashes(_to_tokens(forms), random), moved)
+    return Paragraph(restyle_dashes(to_tokens(forms), random), moved)

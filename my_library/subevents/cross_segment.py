@@ -8,7 +8,6 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model
 from torch import Tensor
 
-from my_library.errors import InputError
 from my_library.nn.fields import Words
 from my_library.nn.model import ScoredModel
 from my_library.nn.words import WordEncoder
@@ -58,10 +57,9 @@ class CrossSegmentModel(ScoredModel):
         return self.classifier(marks)[:, 0]
 
     def _loss(self, logits: Tensor, example: Example) -> Tensor:
-        if example.gold is None:
-            raise InputError(f"{example.document.name}: a training document needs annotated events")
+        _, gold = example.for_training()
         targets = torch.zeros_like(logits)
-        targets[example.gold.boundaries] = 1
+        targets[gold.boundaries] = 1
         return torch.nn.functional.binary_cross_entropy_with_logits(
             logits, targets, pos_weight=logits.new_tensor(self.boundary_weight), reduction="sum"
         )

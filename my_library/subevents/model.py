@@ -133,9 +133,7 @@ class JointSubeventModel(ScoredModel):
         return [scorer(vectors, features) for scorer in self.scorers]
 
     def _loss(self, states: Tensor, example: Example) -> Tensor:
-        events, gold = example.document.events, example.gold
-        if events is None or gold is None:
-            raise InputError(f"{example.document.name}: a training document needs annotated events")
+        events, gold = example.for_training()
         loss = self.triggers.loss(states, example.layout, events)
         if len(events) < 2:
             # Distributed training waits for a gradient of every parameter.

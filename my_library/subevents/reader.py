@@ -12,8 +12,9 @@ from allennlp.common import FromParams
 from allennlp.data import DatasetReader, Instance
 from torch import Tensor
 
+from my_library.errors import InputError
 from my_library.nn.fields import RecordField, WordsField
-from my_library.subevents.documents import Document, close
+from my_library.subevents.documents import Document, Event, close
 from my_library.subevents.eventseg import label_boundaries, same_segment
 from my_library.subevents.formats import ANNOTATED_SUFFIXES, located, read_documents
 from my_library.subevents.layout import Layout, lay_out
@@ -33,6 +34,11 @@ class Example(NamedTuple):
     document: Document
     layout: Layout
     gold: Gold | None = None
+
+    def for_training(self) -> tuple[list[Event], Gold]:
+        if self.document.events is None or self.gold is None:
+            raise InputError(f"{self.document.name}: a training document needs annotated events")
+        return self.document.events, self.gold
 
 
 @dataclass
