@@ -11,7 +11,7 @@ from allennlp.commands.subcommand import Subcommand
 
 from my_library.errors import InputError
 from my_library.pretrained import TASKS
-from my_library.text.files import list_files
+from my_library.text.listing import list_files
 
 
 class Command(Subcommand):

@@ -15,7 +15,7 @@ from allennlp.common import FromParams, Params
 from allennlp.common.file_utils import cached_path
 
 from my_library.errors import InputError
-from my_library.text.files import list_files
+from my_library.text.listing import list_files
 
 T = TypeVar("T")
 Entry = TypeVar("Entry", bound=FromParams)

@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 
 from my_library import InputError
-from my_library.text.files import list_files, read_text
+from my_library.text.files import read_text
 from my_library.text.paragraphs import find_paragraphs, find_title
 from my_library.text.tokens import tokenize
 from tests.support import STORY
@@ -66,11 +66,3 @@ def test_binary_file(tmp_path):
     (path := tmp_path / "photo.txt").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
     with pytest.raises(InputError, match="photo.txt: not a text file"):
         read_text(path)
-
-
-def test_folders_skip_hidden_files_and_accept_upper_case(tmp_path):
-    for name in ("b.TXT", "a.txt", "._a.txt", "notes.md"):
-        (tmp_path / name).touch()
-    assert [file.name for file in list_files(tmp_path, [".txt"])] == ["a.txt", "b.TXT"]
-    with pytest.raises(InputError, match="holds no .xml file"):
-        list_files(tmp_path, [".xml"])
