@@ -2,6 +2,7 @@
 
 AllenNLP is archived and pins libraries that are years old, and pip cannot override a pin. So the
 official wheels are downloaded, checked, pruned and patched here, as a Linux distribution would.
+The wheel also gets ``training_config/``.
 """
 
 import shutil
@@ -86,6 +87,9 @@ class PatchedAllenNlp(BuildHookInterface):
         apply_patches(Path(self.root, "patches"), self.folder)
         for package in ("allennlp", "allennlp_models"):
             build_data["force_include"][str(self.folder / package)] = package
+        if version != "editable":  # An editable install reads the templates where they are.
+            templates = str(Path(self.root, "training_config"))
+            build_data["force_include"][templates] = "my_library/training_config"
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         shutil.rmtree(self.folder)

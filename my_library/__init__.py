@@ -6,13 +6,14 @@ Importing the package registers its readers, models, predictors and commands wit
 from pathlib import Path
 from typing import Any
 
-from my_library import commands, nn, parsing, pretrained, segmentation, subevents
+from my_library import commands, configs, nn, parsing, pretrained, segmentation, subevents
 from my_library.errors import InputError
 from my_library.nn.predictor import TextPredictor, load_predictor
 
 __all__ = [
     "InputError",
     "commands",
+    "configs",
     "load",
     "nn",
     "parsing",

@@ -9,9 +9,10 @@ from allennlp.models import Model
 from allennlp.models.archival import NAMED_ARCHIVES, extracted_archive
 from allennlp.training.optimizers import Optimizer
 
+from my_library.configs import FOLDER
 from tests.support import ROOT
 
-CONFIGS = sorted((ROOT / "training_config").glob("*/*.jsonnet"))
+CONFIGS = sorted(FOLDER.glob("*/*.jsonnet"))
 
 
 def shrink(value, encoder):
@@ -48,8 +49,27 @@ def test_a_bundled_model_comes_from_its_config(name):
     assert NAMED_ARCHIVES[name].stat().st_size < 20_000_000
 
 
-def test_a_missing_setting_is_named(tmp_path):
-    template = ROOT / "training_config" / "segmentation" / "rnng.libsonnet"
-    (path := tmp_path / "empty.jsonnet").write_text(f"import '{template}'")
-    with pytest.raises(RuntimeError, match='set "train"'):
-        Params.from_file(path)
+def test_a_template_is_imported_from_any_folder(tmp_path):
+    name = "my_library/training_config/parsing/tagger_parser.libsonnet"
+    (path := tmp_path / "mine.jsonnet").write_text(
+        f"(import '{name}') + {{ train: 'a', dev: 'b', encoder: {{}} }}"
+    )
+    assert Params.from_file(path)["train_data_path"] == "a"
+    (tmp_path / name).parent.mkdir(parents=True)
+    (tmp_path / name).write_text("{ origin: 'clone' }")
+    assert Params.from_file(path)["origin"] == "clone"
+
+
+@pytest.mark.parametrize(
+    "code, overrides, cause",
+    [
+        ("import 'my_library/training_config/segmentation/rnng.libsonnet'", "", 'set "train"'),
+        ("import 'my_library/training_config/none.libsonnet'", "", "no such file"),
+        ("{ a: }", "", "bad.jsonnet:1:6"),
+        ("{}", "{ a: b }", "overrides"),
+    ],
+)
+def test_a_jsonnet_error_is_one_line(command, tmp_path, code, overrides, cause):
+    (path := tmp_path / "bad.jsonnet").write_text(code)
+    status, _, err = command("train", path, "-s", tmp_path / "out", "-o", overrides)
+    assert (status, err.count("\n")) == (1, 1) and cause in err
