@@ -1,1 +1,1 @@
-"""From files to paragraphs and tokens with offsets."""
+"""From files to documents, and from their blocks to tokens with offsets."""

@@ -71,18 +71,19 @@ class Sentence:
 
 def read_conllu(path: str | Path, check_trees: bool = False) -> Iterator[Sentence]:
     """Stream the sentences of a file. With ``check_trees``, any heads must form one whole tree."""
-    return _parse(read_text(path), path, check_trees)
+    return parse_conllu(read_text(path), path, check_trees)
 
 
 def read_conllu_or_text(path: Path) -> list[Sentence] | str:
     """The sentences of a file that is named or begins like CoNLL-U, or else its text."""
     text = read_text(path)
     if path.suffix.lower() == ".conllu" or _BEGINNING.match(text):
-        return list(_parse(text, path, check_trees=False))
+        return list(parse_conllu(text, path, check_trees=False))
     return text
 
 
-def _parse(text: str, path: str | Path, check_trees: bool) -> Iterator[Sentence]:
+def parse_conllu(text: str, path: str | Path, check_trees: bool = False) -> Iterator[Sentence]:
+    """As ``read_conllu``, for the text of a file."""
     sentence = Sentence([], [])
     num_words = 0
     for number, line in enumerate([*split_lines(text), ""], start=1):

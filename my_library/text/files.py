@@ -1,25 +1,55 @@
 """Decode files."""
 
+import re
 import sys
 from pathlib import Path
 
-from bs4 import UnicodeDammit
+import chardet
 
 from my_library.errors import InputError
 
+# A few words fit dozens of code pages, so text that declares none has to be in one of these.
+_USUAL = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 mac-roman".split()
+# How UTF-8 writes Latin letters and quotation marks. No text in a code page has these bytes.
+_UTF_8 = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]|(?:[\xce-\xd1][\x80-\xbf]){3}")
 
-def read_text(path: str | Path) -> str:
-    """Decode a file, or standard input for ``-``, leaving its line ends as they are.
 
-    A byte order mark decides the encoding and is dropped. Without one, the text is UTF-8 if it can
-    be, and otherwise Windows-1252 or Latin-1.
+def decode(data: bytes, name: str, encoding: str | None = None, is_markup: bool = False) -> str:
+    """The text of a file, with its line ends as they are and without a byte order mark.
+
+    Markup may declare any encoding. Damaged UTF-8 is refused, though it fits a code page.
     """
-    data = sys.stdin.buffer.read() if str(path) == "-" else Path(path).read_bytes()
-    encodings = ["utf-8", "windows-1252", "latin-1"]
-    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    if encoding is None:
+        candidates = None if is_markup else _USUAL
+        encoding = chardet.detect(
+            data, max_bytes=len(data) + 1, include_encodings=candidates, prefer_superset=True
+        )["encoding"]
+        if encoding is None:
+            raise InputError(f"{name}: not a text file; if it is one, state its --encoding")
+        if encoding in ("Windows-1252", "MacRoman") and _UTF_8.search(data):
+            encoding = "utf-8"
+    try:
+        text = data.decode(encoding).removeprefix("\ufeff")
+    except LookupError:
+        raise InputError(f"--encoding: {encoding!r} is no known encoding of text") from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{name}:{line}: damaged {encoding.upper()} at byte {error.start} ({error.reason}); "
+            "repair the file, or state another --encoding"
+        ) from None
     if "\0" in text:
-        raise InputError(f"{path}: not a text file (it holds NUL bytes)")
+        raise InputError(f"{name}: not a text file (it holds NUL bytes); or state its --encoding")
     return text
+
+
+def read_data(path: str | Path) -> bytes:
+    """The bytes of a file, or of standard input for ``-``."""
+    return sys.stdin.buffer.read() if str(path) == "-" else Path(path).read_bytes()
+
+
+def read_text(path: str | Path, encoding: str | None = None) -> str:
+    return decode(read_data(path), str(path), encoding)
 
 
 def split_lines(text: str) -> list[str]:
