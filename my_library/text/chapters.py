@@ -1,7 +1,7 @@
 """Number the chapters of a book."""
 
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from my_library.text.headings import (
     BARE,
@@ -83,8 +83,11 @@ def _find_first(pieces: list[Piece], level: int) -> int:
     if known is not None:
         sizes = [len(piece.text) for piece in pieces]
         if sum(sizes[:known]) < max(sum(sizes) / 5, 1000):
-            parts = (at for at in headings if at < known and name_division(pieces[at].text) == PART)
-            return next(parts, known)
+            later = {piece.level for piece in pieces[known:] if 0 < piece.level < min(level, PART)}
+            for at in takewhile(lambda at: at < known, headings):
+                if pieces[at].level in later or name_division(pieces[at].text) == PART:
+                    return at
+            return known
     if headings and not name_division((title := pieces[headings[0]]).text):
         is_unique = sum(pieces[at].level == title.level for at in headings) == 1
         if is_unique and title.level != level and (title is pieces[0] or title.level < PART):

@@ -1,6 +1,7 @@
 """Find the headings of a text that does not mark them, by their words and their layout."""
 
 import re
+from itertools import dropwhile
 from statistics import median_low
 
 from my_library.text.pieces import Piece, ends_sentence, is_prose
@@ -10,14 +11,14 @@ PART, CHAPTER, NUMERAL, SET_OFF, SPACED, BARE, SUBTITLE = range(101, 108)
 
 _ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})(?<=[IVXLC])"
 _TENS = r"(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
-_ORDINAL = rf"""(?:\d+(?:\.|st|nd|rd|th)|{_ROMAN}\.
-    |\w*(?:erst|zweit|dritt|viert|fünft|sechst|sieb(?:en)?t|acht|neunt|zehnt|elft|zwölft
-        |igst|letzt)e[rs]?
-    |(?:{_TENS}[-\s])?(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen
-        |\w+tie)th|last)|premi[eè]re?|\w+ième)"""
-_CARDINAL = rf"""(?:\d+|{_ROMAN}|(?:{_TENS}[-\s])?(?:one|two|three|four|five|six|seven|eight|nine)|ten
-    |eleven|twelve|\w+teen|{_TENS}|eins|\w*(?:zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn|elf|zwölf
-    |zig|ßig))"""
+_ORDINAL = rf"""(?:\d+(?:\.|st|nd|rd|th)|{_ROMAN}\.|premi[eè]re?|\w+ième
+    |\w*(?:erst|zweit|dritt|viert|fünft|sechst|sieb(?:en)?t|acht|neunt|zehnt|elft|zwölft|igst
+        |letzt)e[rs]?
+    |(?:{_TENS}[-\s])?(?:first|second|third|last
+        |(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th))"""
+_CARDINAL = rf"""(?:\d+|{_ROMAN}|ten|eleven|twelve|\w+teen|eins
+    |(?:{_TENS}[-\s])?(?:one|two|three|four|five|six|seven|eight|nine)|{_TENS}
+    |\w*(?:zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn|elf|zwölf|zig|ßig))"""
 
 
 def _numbered(words: str, prefix: str = "") -> re.Pattern[str]:
@@ -41,7 +42,13 @@ _PART = _numbered(
 )
 _NAMED = re.compile(
     r"""[\W_]*(?:prolog(?:ue)?|epilog(?:ue)?|vorspiel|nachspiel|einleitung|introduction|conclusion
-    |vorwort|vorrede|preface|foreword|schlu(?:ss|ß)(?:kapitel)?)[\W_]*\Z""",
+    |schlu(?:ss|ß)(?:kapitel)?)[\W_]*\Z""",
+    re.I | re.X,
+)
+PREFACE = re.compile(
+    r"""[\W_]*(?:(?:author|editor|translator)['’]s\s)?
+    (?:vorwort|vorrede|geleitwort|widmung|preface|foreword|dedication)
+    (?:\s(?:des|der|zur|von|to|by)\s.{1,50})?[\W_]*\Z""",
     re.I | re.X,
 )
 _NUMERAL = re.compile(rf"[-–—*_(\[ ]*(\d{{1,3}}|{_ROMAN})(?:[-–—*_.)\] ]*\Z|[.:]\s+(?P<title>\S))")
@@ -73,12 +80,16 @@ def is_numbered(piece: Piece) -> bool:
 
 
 def find_headings(pieces: list[Piece], by_layout: bool = True) -> None:
-    """Turn paragraphs into headings, unless the format has marked more than a title."""
+    """Turn paragraphs into headings, unless the format has marked more than a title page."""
     marked = [piece for piece in pieces if piece.kind == "heading"]
     if not any(piece.is_chapter for piece in pieces):
         for piece in marked:
             piece.is_chapter = name_division(piece.text) == CHAPTER
-    if len(marked) > 1 or any(piece.is_chapter for piece in pieces):
+    body = dropwhile(lambda piece: not is_prose(piece), pieces)
+    if any(piece.kind == "heading" for piece in body) or any(each.is_chapter for each in marked):
+        return
+    if any(piece.is_chapter for piece in pieces):
+        _find_first_lines(pieces)
         return
     for piece in pieces:
         if piece.kind == "paragraph" and (level := name_division(piece.text)):
@@ -86,6 +97,15 @@ def find_headings(pieces: list[Piece], by_layout: bool = True) -> None:
     if by_layout and pieces:
         _find_numerals(pieces)
         _find_titles(pieces)
+
+
+def _find_first_lines(pieces: list[Piece]) -> None:
+    """Where the chapters are known but no headings, a chapter's first line may be its heading."""
+    for piece in pieces:
+        if piece.is_chapter and piece.kind == "paragraph" and len(piece.text) <= 80:
+            is_number = name_division(piece.text) or _NUMERAL.match(piece.text)
+            if is_number or _is_title(piece, may_have_stop=False):
+                piece.kind, piece.level = "heading", CHAPTER
 
 
 def _find_numerals(pieces: list[Piece]) -> None:
@@ -134,12 +154,14 @@ def _find_titles(pieces: list[Piece]) -> None:
         space, before = piece.gap - usual_gap, pieces[at - 1] if at else None
         stands_out = piece.is_set_off or piece.text.isupper()
         is_spaced = space >= 3 and pieces[at + 1].gap > usual_gap
-        is_named = _NAMED.match(piece.text) is not None
+        is_preface = PREFACE.match(piece.text) is not None
+        is_named = is_preface or _NAMED.match(piece.text) is not None
         if not _is_title(piece, is_spaced or is_named):
             continue
-        if not _text_follows(pieces, at):
+        if piece.text[0] in "\"'»«„“‘" and space <= 0 or not _text_follows(pieces, at):
             continue
-        if before and before.level in (CHAPTER, NUMERAL) and (is_numbered(before) or space < 3):
+        is_below = before and before.level in (CHAPTER, NUMERAL) and not is_preface
+        if before and is_below and (is_numbered(before) or space < 3):
             piece.level = SUBTITLE
         elif is_named or space >= 3 or stands_out and space > 0:
             piece.level = CHAPTER

@@ -70,6 +70,11 @@ def find_pieces(text: str, start: int, end: int, mode: str = "auto") -> list[Pie
     return pieces
 
 
+def is_item(text: str) -> bool:
+    """Whether a text begins with the bullet or number of an item in a list."""
+    return _ITEM.match(text) is not None
+
+
 @lru_cache(maxsize=1 << 10)
 def _measure(space: str) -> tuple[int, int, bool]:
     """The gap, the indent and any page break in the white space before a line."""
@@ -138,7 +143,7 @@ class _Layout:
         if len(run) < 2 or any(len(self.lines[at].text) > _MAX_VERSE for at in run):
             return False
         lines = self.lines[run.start : run.stop]
-        if any(_ITEM.match(line.text) or name_division(line.text) for line in lines):
+        if any(is_item(line.text) or name_division(line.text) for line in lines):
             return False
         margin = min(line.indent for line in _near(self.lines, run.start))
         is_indented = all(line.indent > margin for line in lines)
@@ -200,7 +205,7 @@ class _Layout:
         is_wrapped = width > 0 and longest <= 1.3 * width + 10
         if not is_closed and line.text[-1] != ":":
             # A heading or the last item of a list, if the next word would have fitted.
-            if first in items and at == first and not own_width:
+            if first in items and at == first and (own_width < 30 or not is_wrapped):
                 return True
             is_alone = at == first or first in items or not is_wrapped
             return is_alone and not self._fills(at, longest)

@@ -3,7 +3,15 @@
 import re
 from itertools import accumulate
 
-from my_library.text.headings import BARE, CHAPTER, PART, SUBTITLE, is_numbered, name_division
+from my_library.text.headings import (
+    BARE,
+    CHAPTER,
+    PART,
+    PREFACE,
+    SUBTITLE,
+    is_numbered,
+    name_division,
+)
 from my_library.text.pieces import Kind, Piece, is_prose
 
 
@@ -14,10 +22,6 @@ def _title(words: str) -> re.Pattern[str]:
 _CONTENTS = _title(
     r"""inhalt(?:s-?(?:verzeichni[sß]|übersicht))?|(?:table\sof\s)?contents
     |(?:list\sof\s)?illustrations|table\sdes\smatières"""
-)
-_PREFACE = _title(
-    r"""(?:(?:author|editor|translator)['’]s\s)?(?:vorwort|vorrede|geleitwort|widmung|preface|foreword
-    |dedication)(?:\s(?:des|der|zur|von|to|by)\s.{1,50})?"""
 )
 _BACK = _title(
     r"""(?:(?:author|editor|translator|publisher)['’]s\s)?(?:nachwort|nachbemerkung(?:en)?|afterword)
@@ -112,15 +116,18 @@ def _find_contents(pieces: list[Piece]) -> None:
 
 def _end_of_contents(pieces: list[Piece], first: int) -> int:
     """The entries end where the first of them comes again, or with the headings above text."""
-    entry = _words(pieces[first].text)
+    entry, end = _words(pieces[first].text), None
     for at in range(first, len(pieces)):
         piece, words = pieces[at], _words(pieces[at].text[:200])
         is_again = at > first + 1 and piece.level and words[: len(entry)] == entry[: len(words)]
         if is_again and any(map(_is_running_text, pieces[at + 1 : at + 5])):
             return at
-        if _is_running_text(piece):
-            return max(_start_of_headings(pieces, at), first)
-    return len(pieces)
+        is_entry = len(piece.text) < 80 and any(map(is_numbered, pieces[at + 1 : at + 2]))
+        if _is_running_text(piece) and not is_entry:
+            end = end or max(_start_of_headings(pieces, at), first)
+            if len(piece.text) > _LONG:
+                break
+    return end or first
 
 
 def _is_running_text(piece: Piece) -> bool:
@@ -130,7 +137,8 @@ def _is_running_text(piece: Piece) -> bool:
     lines = piece.text.splitlines()
     if 2 * sum(bool(name_division(line.strip() or "-")) for line in lines) > len(lines):
         return False
-    return piece.kind == "verse" or len(piece.text) > 80 or not piece.text.istitle()
+    is_title = piece.text.istitle() and piece.text[0].isalnum() and len(piece.text) <= 80
+    return piece.kind == "verse" or not is_title
 
 
 def _start_of_headings(pieces: list[Piece], at: int) -> int:
@@ -148,7 +156,9 @@ def _start_of_headings(pieces: list[Piece], at: int) -> int:
             recurs = piece.level in later or level == SUBTITLE and BARE in later
             if piece.level > level or not (is_numbered(piece) or recurs):
                 break
-            if piece.level == level and (is_numbered(pieces[start]) or not is_numbered(piece)):
+            # Only the title of a chapter may follow its number on the same level.
+            is_title = not is_numbered(pieces[start]) and not PREFACE.match(pieces[start].text)
+            if piece.level == level and not (is_title and is_numbered(piece)):
                 break
             start, level = at, piece.level
     return start
@@ -163,7 +173,7 @@ def _find_prefaces(pieces: list[Piece]) -> None:
     for at, piece in enumerate(pieces):
         if piece.is_chapter:
             break
-        if piece.kind == "heading" and _PREFACE.match(piece.text):
+        if piece.kind == "heading" and PREFACE.match(piece.text):
             ends = (
                 end
                 for end, each in enumerate(pieces[at + 1 :], start=at + 1)
@@ -176,6 +186,8 @@ def _find_prefaces(pieces: list[Piece]) -> None:
 
 def _find_title_pages(pieces: list[Piece]) -> None:
     """All before the first text and its headings, unless that is a title alone."""
+    if _is_running_text(pieces[0]) and not _is_imprint(pieces[0]):
+        return
     for at, piece in enumerate(pieces):
         if piece.is_chapter and not piece.level:
             start = at
@@ -206,6 +218,7 @@ def _find_back(pieces: list[Piece]) -> None:
     total, rest, start = _size(pieces), 0, len(pieces)
     first = next((at for at, each in enumerate(pieces) if _is_running_text(each)), len(pieces))
     highest = SUBTITLE  # Of the marked headings since the last sign.
+    has_text = False
     for at in range(len(pieces) - 1, first, -1):
         piece = pieces[at]
         rest += len(piece.text)
@@ -215,7 +228,8 @@ def _find_back(pieces: list[Piece]) -> None:
         if len(piece.text) <= 100 and _BACK.match(piece.text):
             is_sign = piece.level <= highest and (is_near_end or piece.level and 2 * rest < total)
         else:
-            is_sign = is_near_end and highest >= PART and _closes_book(piece)
+            is_sign = is_near_end and highest >= PART and _closes_book(piece, has_text)
+        has_text |= piece.kind == "paragraph"
         if is_sign:
             start, highest = at, SUBTITLE
         elif 0 < piece.level < PART:
@@ -223,7 +237,7 @@ def _find_back(pieces: list[Piece]) -> None:
     _mark(pieces[start:], "back")
 
 
-def _closes_book(piece: Piece) -> bool:
+def _closes_book(piece: Piece, text_follows: bool) -> bool:
     if _TRANSCRIBER.match(piece.text):
-        return piece.kind != "note" or piece.gap > 1
+        return piece.kind != "note" or piece.gap > 1 or not text_follows
     return len(piece.text) < 400 and bool(_THE_END.match(piece.text) or _PRINTER.match(piece.text))

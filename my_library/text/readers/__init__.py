@@ -6,7 +6,7 @@ from my_library.errors import InputError
 from my_library.text.documents import Document, check_lines
 from my_library.text.files import read_data
 from my_library.text.listing import list_files
-from my_library.text.readers import conllu, json, plain  # noqa: F401
+from my_library.text.readers import conllu, docx, epub, html, json, markdown, plain, tei  # noqa: F401
 from my_library.text.readers.base import File, Reader
 from my_library.text.readers.refused import check_format
 
@@ -39,7 +39,10 @@ def read_bytes(
     """As ``read``, for the content of a file that is called ``name``."""
     check_lines(lines)
     file = File(name, data, lines, encoding, language)
-    return list(find_reader(file).read(file))
+    reader = find_reader(file)
+    if not file.head and not file.text.strip() and not reader.keys:
+        reader = plain.PlainReader()  # An empty file is an empty text, in any format of one text.
+    return list(reader.read(file))
 
 
 def suffixes() -> tuple[str, ...]:
@@ -55,15 +58,11 @@ def find_reader(file: File) -> Reader:
         if reader.recognizes(file):
             return reader
     check_format(file, has_reader=bool(named))
-    if file.root and (
-        file.suffix == ".xml" or file.head.startswith("<?xml") and file.suffix != ".html"
-    ):
+    is_unnamed = not named or isinstance(named[0], plain.PlainReader)
+    if file.root and (file.suffix == ".xml" or is_unnamed and file.head.startswith("<?xml")):
         roots = ", ".join(f"<{root}>" for reader in reversed(readers) for root in reader.roots)
         raise InputError(
             f"{file.name}: this is XML with the root <{file.root}>, which is not read; "
             f"convert it to TEI or plain text (known roots: {roots})"
         )
-    # Several formats share an ending such as .xml, so an empty file belongs to none of them.
-    if named and (file.head or not named[0].roots):
-        return named[0]
-    return plain.PlainReader()
+    return named[0] if named else plain.PlainReader()
