@@ -73,7 +73,8 @@ def apply_patches(patches: Path, folder: Path) -> None:
     notice = [f"This is AllenNLP {UPSTREAM_VERSION} (see LICENSE), changed as follows."]
     for path in sorted(patches.glob("*.patch")):
         patch = patch_ng.fromfile(str(path))
-        if not patch or not patch.apply(strip=1, root=str(folder)):
+        # patch-ng drops a/ and b/ itself. With "strip", a new file would lose one more folder.
+        if not patch or not patch.apply(root=str(folder)):
             raise RuntimeError(f"{path.name} does not apply to AllenNLP {UPSTREAM_VERSION}")
         notice.append(path.read_text(encoding="utf-8").partition("\n\n")[0])
     (folder / "allennlp" / "NOTICE").write_text("\n\n".join(notice) + "\n", encoding="utf-8")

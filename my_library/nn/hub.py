@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from allennlp.common.confinement import fetching
 
 from my_library.errors import InputError
 
@@ -14,32 +15,42 @@ logger = logging.getLogger(__name__)
 def load_transformer(
     model_name: str, revision: str | None, model_type: str | None
 ) -> tuple[Any, Any]:
-    """The tokenizer and the model."""
+    """The tokenizer and the model. The network is used only if a file of theirs is missing."""
+    with fetching(encoders=1):
+        try:
+            return _load(model_name, revision, model_type, local_files_only=True)
+        except InputError:
+            if Path(model_name).is_dir():
+                raise
+        logger.warning("Downloading %s from Hugging Face. This happens once.", model_name)
+        return _load(model_name, revision, model_type, local_files_only=False)
+
+
+def _load(
+    model_name: str, revision: str | None, model_type: str | None, local_files_only: bool
+) -> tuple[Any, Any]:
     import transformers
-    from huggingface_hub import try_to_load_from_cache
+    from allennlp.common.cached_transformers import NO_REMOTE_CODE, load_tokenizer
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    options: dict[str, Any] = {"revision": revision, "local_files_only": local_files_only}
     try:
-        is_here = Path(model_name).is_dir() or isinstance(
-            try_to_load_from_cache(model_name, "model.safetensors", revision=revision), str
-        )
-        if not is_here:
-            logger.warning("Downloading %s from Hugging Face. This happens once.", model_name)
-        options: dict[str, Any] = {
-            "revision": revision,
-            "trust_remote_code": False,
-            "local_files_only": is_here,
-        }
         config = transformers.CONFIG_MAPPING[model_type] if model_type else transformers.AutoConfig
-        options["config"] = config.from_pretrained(model_name, **options)
-        tokenizer = transformers.AutoTokenizer.from_pretrained(
+        options["config"] = config.from_pretrained(model_name, **options, **NO_REMOTE_CODE)
+        tokenizer = load_tokenizer(
             model_name, add_prefix_space=True, split_special_tokens=True, **options
         )
-        model = transformers.AutoModel.from_pretrained(model_name, dtype=torch.float32, **options)
-    except (OSError, ValueError) as error:
+        model, report = transformers.AutoModel.from_pretrained(
+            model_name, dtype=torch.float32, output_loading_info=True, **options, **NO_REMOTE_CODE
+        )
+    except Exception as error:  # Each kind of missing or damaged file fails in its own way.
+        cause = str(error).strip().partition("\n")[0]
         raise InputError(
             f"cannot load the encoder {model_name}, which must be a folder or a Hugging Face model "
-            f"(its first use needs the network): {str(error).splitlines()[0]}"
+            f"(its first use needs the network): {cause}"
         ) from error
+    # transformers fills the gaps with random numbers. We never use the pooler.
+    if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
+        raise InputError(f"the encoder {model_name} lacks weights, such as {missing[0]}")
     return tokenizer, model

@@ -1,13 +1,14 @@
 """What all our predictors have in common: text in, typed records out."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
 import torch
 from allennlp.common import JsonDict
-from allennlp.common.checks import check_for_gpu
+from allennlp.common.checks import ConfigurationError
 from allennlp.common.file_utils import cached_path
 from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
@@ -23,6 +24,10 @@ from my_library.text.files import read_lines
 Result = TypeVar("Result")
 
 _CHARACTERS_AT_ONCE = 300_000
+_LINES_AT_ONCE = 256
+_MAX_NESTING = 100
+_TOO_DEEP = f"the JSON is nested too deeply: the limit is {_MAX_NESTING} levels"
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 class TextPredictor(Predictor, Generic[Result]):
@@ -37,6 +42,13 @@ class TextPredictor(Predictor, Generic[Result]):
         if mixed_precision and self.cuda_device < 0:
             raise InputError("mixed precision needs a GPU: choose one with the CUDA device option")
         self.mixed_precision = mixed_precision
+
+    @property
+    def default_batch_size(self) -> int:
+        """Batches would pass by a subclass's own ``predict_json`` or ``predict_instance``."""
+        names = ("predict_json", "predict_instance")
+        is_ours = all(getattr(type(self), name) is getattr(TextPredictor, name) for name in names)
+        return _LINES_AT_ONCE if is_ours else 1
 
     def __call__(self, text: str) -> Result:
         return next(self.pipe([text]))
@@ -78,23 +90,51 @@ class TextPredictor(Predictor, Generic[Result]):
             record = json.loads(line)
         except json.JSONDecodeError as error:
             raise InputError(f'expected JSON such as {{"text": "..."}}: {error.msg}') from None
-        if not isinstance(record, dict) or not isinstance(record.get("text"), str):
-            raise InputError('expected a JSON object with a string under "text"')
-        record["text"].encode()  # A lone surrogate is refused here, where the line is known.
+        except RecursionError:
+            raise InputError(_TOO_DEEP) from None
+        except ValueError:
+            raise InputError("the JSON holds a number with too many digits") from None
+        _text_of(record)  # Refused here, where the line is known.
         return record
 
     def dump_line(self, outputs: JsonDict) -> str:
         return json.dumps(outputs, ensure_ascii=False) + "\n"
 
+    def predict(self, text: str) -> JsonDict:
+        """The result as JSON, as ``allennlp predict`` gives it."""
+        return self.predict_json({"text": text})
+
     def predict_json(self, inputs: JsonDict) -> JsonDict:
+        _text_of(inputs)
         return self.predict_batch_json([inputs])[0]
 
     def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
         with rare_collections():
-            return list(map(self._to_json, self.pipe(each["text"] for each in inputs)))
+            return list(map(self._to_json, self.pipe(map(_text_of, inputs))))
 
     def predict_instance(self, instance: Instance) -> JsonDict:
         return self.predict_batch_instance([instance])[0]
+
+
+def _text_of(record: Any) -> str:
+    """The text of an input record, once all of the record is known to be usable."""
+    if not isinstance(record, Mapping) or not isinstance(record.get("text"), str):
+        raise InputError('expected a JSON object with a string under "text"')
+    _check_value(record, _MAX_NESTING)
+    return record["text"]
+
+
+def _check_value(value: Any, levels: int) -> None:
+    if not levels:
+        raise InputError(_TOO_DEEP)
+    if isinstance(value, Mapping | list):
+        for each in value.values() if isinstance(value, Mapping) else value:
+            _check_value(each, levels - 1)
+    elif isinstance(value, str) and (found := _SURROGATE.search(value)):
+        raise InputError(
+            f"a string holds half a character at offset {found.start()}: "
+            f"the lone surrogate U+{ord(found[0]):04X}"
+        )
 
 
 Kind = TypeVar("Kind", bound=Predictor)
@@ -107,8 +147,10 @@ def load_predictor(
     name = str(name_or_path)
     if name not in NAMED_ARCHIVES and "://" not in name and not Path(name).exists():
         raise InputError(f"{name} is neither a file nor one of {', '.join(NAMED_ARCHIVES)}")
-    check_for_gpu(cuda_device)
-    archive = load_archive(name, cuda_device)
+    try:
+        archive = load_archive(name, cuda_device)
+    except ConfigurationError as error:
+        raise InputError(str(error)) from error
     task = archive.model.default_predictor
     if not issubclass(Predictor.resolve_class_name(task)[0] if task else Predictor, kind):
         model_type = archive.config["model"]["type"]

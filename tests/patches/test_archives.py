@@ -9,42 +9,11 @@ import tarfile
 import pytest
 import torch
 from allennlp.common.checks import ConfigurationError
-from allennlp.models.archival import NAMED_ARCHIVES, load_archive
+from allennlp.models.archival import load_archive
 
 from my_library.nn.model import FORMAT_VERSION
+from tests.patches.archives import RULES, config, members, weights
 from tests.support import STORY
-
-
-def members(path):
-    with tarfile.open(path) as archive:
-        return {each.name: archive.extractfile(each).read() for each in archive if each.isfile()}
-
-
-RULES = members(NAMED_ARCHIVES["rules"])
-
-
-@pytest.fixture
-def altered(tmp_path):
-    def pack(files, base=RULES, link=None):
-        with tarfile.open(path := tmp_path / "model.tar.gz", "w:gz") as archive:
-            for name, data in (base | files).items():
-                entry = tarfile.TarInfo(name)
-                entry.size = len(data)
-                archive.addfile(entry, io.BytesIO(data))
-            if link:
-                archive.addfile(link)
-        return path
-
-    return pack
-
-
-def config(base=RULES, **changes):
-    return {"config.json": json.dumps(json.loads(base["config.json"]) | changes).encode()}
-
-
-def weights(state):
-    torch.save(state, buffer := io.BytesIO())
-    return {"weights.th": buffer.getvalue()}
 
 
 def test_nothing_is_written_outside_its_folder(altered, tmp_path, monkeypatch):
