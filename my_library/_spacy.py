@@ -1,5 +1,8 @@
 """A spaCy component. spaCy finds it by entry point, and ``--include-package`` skips this file."""
 
+import os
+
+import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -15,8 +18,12 @@ class NestedSentences:
     def __init__(self, nlp: Language, name: str, model: str, key: str) -> None:
         self.segmenter = load_predictor(model, SegmenterPredictor)
         self.key = key
+        self.process_id = os.getpid()
 
     def __call__(self, doc: Doc) -> Doc:
+        if os.getpid() != self.process_id:
+            # In a worker that ``nlp.pipe`` forked, torch would wait for threads that are gone.
+            torch.set_num_threads(1)
         trees = self.segmenter(doc.text)
         found = (
             doc.char_span(node.start, node.end, node.label, alignment_mode="expand")
