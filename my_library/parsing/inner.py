@@ -2,6 +2,7 @@
 
 import shlex
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -35,15 +36,20 @@ class CommandParser(InnerParser):
 
     def __init__(self, command: str) -> None:
         self.command = command
+        if not command.strip():
+            raise InputError("the parser's command is empty")
+        try:
+            # Windows takes a command line as it is, with its own rules for quotes and backslashes.
+            self.arguments = command if sys.platform == "win32" else shlex.split(command)
+        except ValueError as error:
+            raise InputError(f"the parser {command!r} is no command line: {error}") from None
 
     def __call__(self, sentences: Sequence[Words], ours: Parse) -> list[list[Analysis]]:
         blank = "".join(
             Sentence([], [Row(str(at), form) for at, form in enumerate(forms, 1)]).to_conllu()
             for forms in sentences
         )
-        done = subprocess.run(
-            shlex.split(self.command), input=blank.encode(), stdout=subprocess.PIPE
-        )
+        done = subprocess.run(self.arguments, input=blank.encode(), stdout=subprocess.PIPE)
         if done.returncode:
             raise InputError(f"the parser {self.command!r} ended with status {done.returncode}")
         with tempfile.TemporaryDirectory() as folder:
