@@ -11,16 +11,19 @@ from more_itertools import chunked
 from my_library.commands.base import Command, add_file_arguments, find_inputs, predictor_options
 from my_library.commands.folders import write_folder
 from my_library.commands.job import Job
+from my_library.commands.names import document_id
 from my_library.commands.work import Work
+from my_library.errors import InputError
 from my_library.nn.predictor import TextPredictor
 from my_library.parsing.analysis import ParsedSentence
 from my_library.parsing.predictor import SPLIT_MODES, ParserPredictor
 from my_library.segmentation.nodes import SentenceTree
 from my_library.segmentation.predictor import SegmenterPredictor
-from my_library.subevents.formats import ANNOTATED_SUFFIXES, read_documents
+from my_library.subevents.formats import ANNOTATED_SUFFIXES, located, read_with_places
 from my_library.subevents.hierarchy import EventHierarchy
 from my_library.subevents.predictor import SubeventPredictor
 from my_library.text.conllu import read_conllu_or_text
+from my_library.text.listing import printable
 from my_library.views.formats import WRITERS
 from my_library.views.pages import to_page
 
@@ -49,7 +52,7 @@ class Analyse(Command):
         options = predictor_options(arguments, **self.options(arguments))
         render = WRITERS[self.name].get(arguments.format)
         work = Work(self.predictor, arguments.model, options, self.analyse, render)
-        job = Job(work, find_inputs(arguments.inputs, self.suffixes), arguments, self.unit)
+        job = Job(work, list(find_inputs(arguments, self.suffixes)), arguments, self.unit)
         if arguments.output_dir:
             write_folder(
                 job,
@@ -73,14 +76,14 @@ class Segment(Analyse):
 
     @staticmethod
     def analyse(predictor: SegmenterPredictor, file: Path) -> Iterator[SentenceTree]:
-        content = read_conllu_or_text(file)
+        content, source = read_conllu_or_text(file), printable(file)
         if isinstance(content, str):
-            paragraphs = predictor.paragraphs([content], str(file))
+            paragraphs = predictor.paragraphs([content], source)
         else:
             paragraphs = predictor.segment_treebank(content)
         for paragraph in paragraphs:
             for tree in paragraph.trees():
-                tree.source = str(file)
+                tree.source = source
                 yield tree
 
 
@@ -121,19 +124,17 @@ class Parse(Analyse):
 
     @staticmethod
     def analyse(predictor: ParserPredictor, file: Path) -> Iterator[ParsedSentence]:
-        content = read_conllu_or_text(file)
-        # Ids must differ across the files of one output, and a slash in them has a meaning in UD.
-        name = "_".join(str(file).split())
-        prefix = "" if name == "-" else f"{name.replace('/', ':')}-"
+        content, source, name = read_conllu_or_text(file), printable(file), document_id(file)
+        prefix = "" if name == "-" else f"{name}-"
         parsed = (
             predictor.parse_text(content, prefix)
             if isinstance(content, str)
             else predictor.parse_sentences(content)
         )
         for at, sentence in enumerate(parsed):
-            sentence.source = str(file)
+            sentence.source = source
             if at == 0 and isinstance(content, str):
-                sentence.frame.comments.insert(0, f"# newdoc id = {name}")
+                sentence.frame.comments.insert(0, f"# newdoc id = {document_id(file, '/')}")
             yield sentence
 
 
@@ -149,7 +150,16 @@ class Subevents(Analyse):
     @staticmethod
     def analyse(predictor: SubeventPredictor, file: Path) -> Iterator[EventHierarchy]:
         documents = [
-            each for each in read_documents(file) if each.text.strip() or each.events is not None
+            (place, each)
+            for place, each in read_with_places(file)
+            if each.text.strip() or each.events is not None
         ]
         for batch in chunked(documents, 16):
-            yield from predictor.relate(batch)
+            try:
+                yield from predictor.relate(each for _, each in batch)
+            except InputError:
+                # One at a time, to tell which it was.
+                for place, each in batch:
+                    with located(place):
+                        predictor.relate([each])
+                raise

@@ -3,15 +3,17 @@
 import argparse
 import json
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
 from allennlp.commands.subcommand import Subcommand
 
+from my_library.commands.folders import is_output
+from my_library.commands.job import report
 from my_library.errors import InputError
 from my_library.pretrained import TASKS
-from my_library.text.listing import list_files
+from my_library.text.listing import sort_out_files
 
 
 class Command(Subcommand):
@@ -74,9 +76,20 @@ def predictor_options(arguments: argparse.Namespace, **more: Any) -> str:
     return json.dumps(shared | more)
 
 
-def find_inputs(inputs: Iterable[str | Path], suffixes: Collection[str]) -> list[Path]:
-    """The files to read. All are checked before a model is loaded."""
-    paths = list(map(Path, inputs))
+def find_inputs(arguments: argparse.Namespace, suffixes: Collection[str]) -> dict[Path, Path]:
+    """The files to read, each with the path that was given for it. One line tells of the others.
+
+    All are checked before a model is loaded.
+    """
+    paths = list(map(Path, arguments.inputs))
     if missing := [path for path in paths if str(path) != "-" and not path.exists()]:
         raise InputError(f"{missing[0]}: no such file or folder")
-    return list(dict.fromkeys(file for path in paths for file in list_files(path, suffixes)))
+    found = {path: sort_out_files(path, suffixes) for path in paths}
+    files = {file: path for path, (wanted, _) in found.items() for file in wanted}
+    others = {file for _, unwanted in found.values() for file in unwanted} - set(files)
+    if folder := getattr(arguments, "output_dir", None):
+        others = {file for file in others if not is_output(file, folder)}
+    if others:
+        more = f" and {len(others) - 1:,} more" if len(others) > 1 else ""
+        report(f"skipped {min(others)}{more}: only {', '.join(suffixes)} files are read in folders")
+    return files

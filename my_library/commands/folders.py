@@ -13,79 +13,126 @@ from allennlp.common.file_utils import open_whole
 from allennlp.models.archival import NAMED_ARCHIVES
 
 from my_library.commands.job import Job
+from my_library.commands.names import absolute
+from my_library.commands.partials import remove_partial_files
+from my_library.commands.receipts import Receipt, fingerprint, kept_message, places, reason_to_keep
 from my_library.errors import InputError
 
 _RECEIPTS = ".finished"
+# Its receipts are one hash, of an output together with everything that it depends on.
+_FIRST_VERSION = "0.1.0"
 
 
-class _Failed(Exception):
-    """Leaves an output file unwritten."""
+class _Unwritten(Exception):
+    """Leaves an output file as it is."""
 
 
 def _digest(path: Path) -> str:
+    """Empty if there is no file to read."""
+    if not (os.access(path, os.R_OK) and path.is_file()):
+        return ""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _settings(job: Job) -> list[Any]:
-    """Whatever else an output depends on. An archive counts by its contents."""
+def _settings(job: Job) -> list[str]:
+    """The options and the archives, which count by their contents."""
     names = [getattr(job.arguments, key, None) for key in ("model", "segmenter", "parser_archive")]
     paths = [Path(NAMED_ARCHIVES.get(name, name)) for name in names if name]
     files = [each / "best.th" if each.is_dir() else each for each in paths]
-    archives = [_digest(each) if each.is_file() else str(each) for each in files]
-    return [version("my_library"), job.work.options, *archives]
+    return [job.work.options, *(_digest(each) or str(each) for each in files)]
 
 
-def _is_output(file: Path, folder: Path) -> bool:
-    file, folder = file.resolve(), folder.resolve()
-    return file.is_relative_to(folder) and (folder / _RECEIPTS / file.relative_to(folder)).exists()
+def is_output(file: Path, folder: Path) -> bool:
+    file, folder = Path(os.path.realpath(file)), folder.resolve()
+    return file.is_relative_to(folder) and (folder / _RECEIPTS / file.relative_to(folder)).is_file()
+
+
+class _Output:
+    """The file ``name`` in ``folder``, for the result of the input ``file``."""
+
+    def __init__(self, file: Path, folder: Path, name: str, settings: list[str]) -> None:
+        self.path, self.receipt_path = folder / name, folder / _RECEIPTS / name
+        self.inputs = [places(file, folder)]
+        self.facts = [*settings, str(file), _digest(file)]
+        self.state = fingerprint([version("my_library"), *self.facts])
+
+    def _read_receipt(self, digest: str) -> Receipt | None:
+        text = self.receipt_path.read_bytes() if self.receipt_path.exists() else b""
+        if text == fingerprint([_FIRST_VERSION, *self.facts, digest]).encode():
+            # That hash proves nothing once the input changes, so it is written out in full.
+            receipt = Receipt(self.inputs, {digest: fingerprint([_FIRST_VERSION, *self.facts])})
+            self._write_receipt(receipt)
+            return receipt
+        return Receipt.from_json(text)
+
+    def _write_receipt(self, receipt: Receipt) -> None:
+        self.receipt_path.parent.mkdir(parents=True, exist_ok=True)
+        with open_whole(self.receipt_path) as file:
+            file.write(receipt.to_json())
+
+    def is_finished(self) -> bool:
+        receipt = self._read_receipt(digest := _digest(self.path))
+        return receipt is not None and receipt.results.get(digest) == self.state
+
+    def claim(self, new_digest: str) -> str | None:
+        """Write the receipt for a new result, or give the reason why the present file must stay.
+
+        The receipt covers both results, so it is true whenever the run is killed.
+        """
+        results = {new_digest: self.state}
+        if self.path.exists() and (digest := _digest(self.path)) != new_digest:
+            receipt = self._read_receipt(digest)
+            if (reason := reason_to_keep(receipt, digest, self.inputs)) or not receipt:
+                return reason
+            results[digest] = receipt.results[digest]
+        self._write_receipt(Receipt(self.inputs, results))
+        return None
+
+
+def _output_names(files: list[Path], folder: Path, ending: str) -> dict[Path, str]:
+    if streams := [file for file in files if _is_stream(file)]:
+        raise InputError(f"--output-dir needs files, but got {streams[0]}")
+    top = os.path.commonpath([absolute(file).parent for file in files])
+    names = {file: f"{absolute(file).relative_to(top)}.{ending}" for file in files}
+    inputs = set(map(os.path.realpath, files))
+    if taken := [name for name in names.values() if os.path.realpath(folder / name) in inputs]:
+        raise InputError(f"{folder / taken[0]} is an input: choose another output folder")
+    return names
+
+
+def _is_stream(file: Path) -> bool:
+    return str(file) == "-" or file.is_fifo() or file.is_char_device()
 
 
 def write_folder(job: Job, folder: Path, render: Callable[[Iterable[Any]], Iterable[str]]) -> None:
     """Mirror the inputs below ``folder``, each with the format as a further ending.
 
-    An output is finished if its receipt has the hashes of it, its input and the settings.
+    An output is finished if its receipt has the hashes of it, its input and the settings. Only our
+    own untouched result for the same input is ever replaced.
     """
     # The outputs of an earlier run may lie inside an input folder.
-    files = [file for file in job.files if not _is_output(file, folder)]
+    files = [file for file in job.files if not is_output(file, folder)]
     if not files:
         raise InputError(f"every input is an earlier output in {folder}: choose another folder")
-    if streams := [file for file in files if str(file) == "-" or not file.is_file()]:
-        raise InputError(f"--output-dir needs files, but got {streams[0]}")
-    absolute = {file: Path(os.path.normpath(file.absolute())) for file in files}
-    top = os.path.commonpath([path.parent for path in absolute.values()])
-    names = {file: f"{absolute[file].relative_to(top)}.{job.arguments.format}" for file in files}
-    inputs = {file.resolve() for file in files}
-    if taken := [name for name in names.values() if (folder / name).resolve() in inputs]:
-        raise InputError(f"{folder / taken[0]} is an input: choose another output folder")
-    settings = _settings(job)
-    sources = {
-        file: [str(file), _digest(file)] if os.access(file, os.R_OK) else [] for file in files
-    }
-
-    def receipt(file: Path) -> str:
-        facts = [*settings, *sources[file], _digest(folder / names[file])]
-        return hashlib.sha256(ascii(facts).encode()).hexdigest()
-
-    def is_finished(file: Path) -> bool:
-        kept = folder / _RECEIPTS / names[file]
-        return (
-            (folder / names[file]).exists() and kept.exists() and kept.read_text() == receipt(file)
-        )
+    names, settings = _output_names(files, folder, job.arguments.format), _settings(job)
+    outputs = {file: _Output(file, folder, name, settings) for file, name in names.items()}
+    remove_partial_files(folder)
 
     def write(file: Path, results: Iterable[Any]) -> None:
-        target, kept = folder / names[file], folder / _RECEIPTS / names[file]
-        for path in (target, kept):
-            path.parent.mkdir(parents=True, exist_ok=True)
-        kept.touch()
-        with suppress(_Failed):
-            with open_whole(target) as output:
-                output.writelines(render(results))
-                if file in job.failed:
-                    raise _Failed
-            kept.write_text(receipt(file))
+        output, digest = outputs[file], hashlib.sha256()
+        output.path.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(_Unwritten), open_whole(output.path) as stream:
+            for piece in render(results):
+                stream.write(piece)
+                digest.update(piece.encode())
+            # It is judged last, since a file may be corrected while its input is analysed.
+            if file not in job.failed and (reason := output.claim(digest.hexdigest())):
+                job.fail(file, kept_message(output.path, reason))
+            if file in job.failed:
+                raise _Unwritten
 
-    job.files = [file for file in files if not is_finished(file)]
+    job.files = [file for file in files if not outputs[file].is_finished()]
     if job.files:
         job.run(write)
     if job.failed:

@@ -5,15 +5,30 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import closing, contextmanager
+from itertools import count
 from pathlib import Path
 from typing import IO, Any, cast
 
 from allennlp.common import Tqdm
 from allennlp.common.file_utils import open_whole
+from tqdm import tqdm
 
 from my_library.commands.work import Work, distribute
 from my_library.errors import InputError
 from my_library.nn.garbage import rare_collections
+from my_library.text.listing import printable
+
+
+def report(message: str) -> None:
+    """One line on standard error, above the progress line."""
+    tqdm.write(f"allennlp: {printable(message)}", file=sys.stderr)
+
+
+def incomplete_path(path: Path) -> Path:
+    """``NAME.incomplete.EXT``, with a number if that is taken."""
+    marks = (f"incomplete-{number}" if number > 1 else "incomplete" for number in count(1))
+    paths = (path.with_name(f"{path.stem}.{mark}{path.suffix}") for mark in marks)
+    return next(each for each in paths if not each.exists())
 
 
 class Job:
@@ -27,14 +42,13 @@ class Job:
 
     def run(self, consume: Callable[[Path, Iterable[Any]], None]) -> None:
         """Hand over each file's results. They end early if the file fails."""
-        # A bad model is reported once, not for each file.
-        _ = self.work.predictor
         sources = closing(distribute(self.work, self.files, self.arguments))
         bar = Tqdm.tqdm(unit=f" {self.unit}", leave=False)
         with sources as each_file, bar as progress, rare_collections():
             try:
                 for number, (source, file) in enumerate(zip(each_file, self.files, strict=True), 1):
-                    progress.set_description_str(f"{file.name} ({number}/{len(self.files)})")
+                    name = printable(file.name)
+                    progress.set_description_str(f"{name} ({number}/{len(self.files)})")
                     consume(file, self._watch(file, source, progress))
             except BrokenExecutor:
                 raise InputError("a worker died, perhaps for lack of memory") from None
@@ -45,9 +59,11 @@ class Job:
                 yield result
                 progress.update()
         except (InputError, OSError) as error:
-            place = "" if str(file) in str(error) else f"{file}: "
-            progress.write(f"allennlp: {place}{error}", file=sys.stderr)
-            self.failed.append(file)
+            self.fail(file, str(error), printable(file) not in printable(str(error)))
+
+    def fail(self, file: Path, message: str, needs_name: bool = False) -> None:
+        report(f"{file}: {message}" if needs_name else message)
+        self.failed.append(file)
 
     def collect(self) -> list[Any]:
         """The results of the files that were read to their end."""
@@ -88,9 +104,6 @@ class Job:
         if len(self.failed) == len(self.files):
             sys.exit(1)
         if self.failed and path.exists():
-            path = path.with_name(f"{path.stem}.incomplete{path.suffix}")
-            print(
-                f"allennlp: the earlier output is kept; the good files are in {path}",
-                file=sys.stderr,
-            )
+            path = incomplete_path(path)
+            report(f"the earlier output is kept; the good files are in {path}")
         return path

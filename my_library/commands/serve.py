@@ -1,6 +1,8 @@
 """``allennlp serve``: a page and a JSON API on this machine only."""
 
 import argparse
+import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -13,6 +15,7 @@ from my_library.commands.base import Command
 from my_library.errors import InputError
 from my_library.nn.predictor import TextPredictor, load_predictor
 from my_library.pretrained import TASKS
+from my_library.text.listing import printable
 from my_library.views.formats import WRITERS
 from my_library.views.pages import render, to_page
 
@@ -30,7 +33,9 @@ class Models:
 
     def __init__(self, archives: Sequence[str], cuda_device: int) -> None:
         self.cuda_device = cuda_device
-        self.loaded = {name: load_predictor(name, TextPredictor, cuda_device) for name in archives}
+        self.loaded = {
+            printable(name): load_predictor(name, TextPredictor, cuda_device) for name in archives
+        }
         self.tasks = TASKS | {
             name: task
             for name, predictor in self.loaded.items()
@@ -50,7 +55,7 @@ class Models:
 
 def create_app(archives: Sequence[str] = (), cuda_device: int = -1) -> Any:
     from flask import Flask, Response, request
-    from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+    from werkzeug.exceptions import Forbidden, HTTPException, RequestEntityTooLarge
 
     models = Models(archives, cuda_device)
     app = Flask(__name__)
@@ -63,6 +68,12 @@ def create_app(archives: Sequence[str] = (), cuda_device: int = -1) -> Any:
 
     def form_page(**values: Any) -> str:
         return render("form", **{"models": models.by_task, "records": None} | values)
+
+    @app.before_request
+    def check_origin() -> None:
+        """A browser lets any page post here, and says which it was. Other programs say nothing."""
+        if request.origin not in (None, f"{request.scheme}://{request.host}"):
+            raise Forbidden("requests from other web pages are refused")
 
     @app.get("/")
     def start() -> str:
@@ -101,6 +112,8 @@ def create_app(archives: Sequence[str] = (), cuda_device: int = -1) -> Any:
             result = predictor.predict_json(
                 predictor.load_line(request.get_data().decode("utf-8-sig"))
             )
+        except UnicodeDecodeError:
+            return {"error": "expected JSON in UTF-8"}, 400
         except ValueError as error:
             return {"error": str(error)}, 400
         return Response(predictor.dump_line(result), mimetype="application/json")
@@ -140,6 +153,9 @@ class Serve(Command):
             threads=1,
             max_request_body_size=4 * MAX_REQUEST_BYTES,
         )
+        # There is nothing to save, and waitress would wait for a model that is at work.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: os._exit(0))
         print(
             f"Serving on http://127.0.0.1:{server.effective_port} (Ctrl+C stops)", file=sys.stderr
         )

@@ -4,16 +4,15 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
 from my_library.errors import InputError
 from my_library.subevents.documents import Document, Event, build_document
+from my_library.subevents.records import Links, from_json, from_maven
 from my_library.text.files import read_lines, read_text
-
-Links = list[tuple[str, str]]
+from my_library.text.listing import printable
 
 
 @contextmanager
@@ -25,6 +24,8 @@ def located(place: str) -> Iterator[None]:
         raise InputError(f"{place}: {error} is missing") from None
     except json.JSONDecodeError as error:
         raise InputError(f"{place}: not valid JSON: {error.msg}") from None
+    except RecursionError:
+        raise InputError(f"{place}: nested too deeply") from None
     except DefusedXmlException:
         raise InputError(f"{place}: XML entities are not allowed") from None
     except (ParseError, ValueError, TypeError, IndexError, AttributeError) as error:
@@ -33,22 +34,30 @@ def located(place: str) -> Iterator[None]:
 
 def read_documents(path: Path) -> Iterator[Document]:
     """The documents of a file, whose ending gives its format. Any other ending is plain text."""
-    reader = _READERS.get(path.suffix.lower())
-    return reader(path) if reader else iter([Document(str(path), read_text(path))])
+    return (document for _, document in read_with_places(path))
 
 
-def _read_xml(path: Path) -> Iterator[Document]:
+def read_with_places(path: Path) -> Iterator[tuple[str, Document]]:
+    """Each document with its file, and its line if it has one of its own."""
+    return _READERS.get(path.suffix.lower(), _read_plain)(path, printable(path))
+
+
+def _read_plain(path: Path, name: str) -> Iterator[tuple[str, Document]]:
+    yield name, Document(name, read_text(path))
+
+
+def _read_xml(path: Path, name: str) -> Iterator[tuple[str, Document]]:
     text = read_text(path)
     if not text.strip():
         return
-    with located(str(path)):
+    with located(name):
         root = ElementTree.fromstring(text.lstrip())
         if root.tag not in ("ArticleInfo", "article"):
             raise InputError(
                 f"expected HiEve's <ArticleInfo> or IC's <article>, found <{root.tag}>"
             )
-        document = (_from_hieve if root.tag == "ArticleInfo" else _from_ic)(str(path), root)
-    yield document
+        document = (_from_hieve if root.tag == "ArticleInfo" else _from_ic)(name, root)
+    yield name, document
 
 
 def _from_hieve(name: str, root: Element) -> Document:
@@ -91,11 +100,11 @@ def _from_ic(name: str, root: Element) -> Document:
     return build_document(name, text, list(events.values()), sum(parts, []), corefs)
 
 
-def _read_tsvx(path: Path) -> Iterator[Document]:
+def _read_tsvx(path: Path, name: str) -> Iterator[tuple[str, Document]]:
     text, events = None, []
     links: dict[str, Links] = {"SuperSub": [], "SubSuper": [], "Coref": [], "NoRel": []}
     for number, line in enumerate(read_lines(path), start=1):
-        with located(f"{path}:{number}"):
+        with located(f"{name}:{number}"):
             match line.split("\t"):
                 case ["Text", *parts] if text is None:
                     text = "\t".join(parts)
@@ -111,69 +120,22 @@ def _read_tsvx(path: Path) -> Iterator[Document]:
     if text is None and not events:
         return
     parents = links["SuperSub"] + [(b, a) for a, b in links["SubSuper"]]
-    with located(str(path)):
-        document = build_document(str(path), text or "", events, parents, links["Coref"])
-    yield document
+    with located(name):
+        document = build_document(name, text or "", events, parents, links["Coref"])
+    yield name, document
 
 
-def _read_json_lines(path: Path) -> Iterator[Document]:
+def _read_json_lines(path: Path, name: str) -> Iterator[tuple[str, Document]]:
     for number, line in enumerate(read_lines(path), start=1):
         if line.strip():
-            with located(place := f"{path}:{number}"):
+            with located(place := f"{name}:{number}"):
                 record = json.loads(line)
-                document = (_from_maven if "tokens" in record else from_json)(place, record)
-            yield document
+                is_maven = isinstance(record, dict) and "tokens" in record
+                document = (from_maven if is_maven else from_json)(place, record)
+            yield place, document
 
 
-def from_json(name: str, record: dict[str, Any]) -> Document:
-    """Our own format: ``text``, and optionally ``events`` and ``relations`` as we write them."""
-    name, text = str(record.get("source") or name), record["text"]
-    if not isinstance(text, str):
-        raise InputError('expected a string under "text"')
-    if record.get("events") is None:
-        return Document(name, text)
-    events = []
-    for number, each in enumerate(record["events"], start=1):
-        start, end = each["start"], each["end"]
-        if not all(type(at) in (int, float) and at % 1 == 0 for at in (start, end)):
-            raise InputError(f"event {number} needs whole numbers as its start and end")
-        start, end = int(start), int(end)
-        trigger = each.get("text", text[start:end])
-        events.append(Event(str(each.get("id", f"e{number}")), start, end, trigger))
-    links: dict[str, Links] = {"parent-child": [], "coref": []}
-    for each in record.get("relations", []):
-        if each["label"] not in links:
-            raise InputError(f"expected the label parent-child or coref, found {each['label']!r}")
-        links[each["label"]].append((str(each["source"]), str(each["target"])))
-    return build_document(name, text, events, links["parent-child"], links["coref"])
-
-
-def _from_maven(name: str, record: dict[str, Any]) -> Document:
-    text = ""
-    spans: list[list[tuple[int, int]]] = []
-    for tokens in record["tokens"]:
-        spans.append([])
-        for token in tokens:
-            spans[-1].append((len(text), len(text) + len(token)))
-            text += token + " "
-        text = text.rstrip(" ") + "\n\n"
-    # The test file lists mentions without their chains.
-    chains = record.get("events") or [
-        {"id": each["id"], "mention": [each]} for each in record.get("event_mentions", [])
-    ]
-    events, corefs = [], []
-    for chain in chains:
-        for mention in chain["mention"]:
-            words = spans[mention["sent_id"]][slice(*mention["offset"])]
-            start, end = words[0][0], words[-1][1]
-            events.append(Event(mention["id"], start, end, text[start:end]))
-            corefs.append((chain["mention"][0]["id"], mention["id"]))
-    first = {chain["id"]: chain["mention"][0]["id"] for chain in chains}
-    parents = [(first[a], first[b]) for a, b in record.get("subevent_relations", [])]
-    return build_document(str(record.get("id", name)), text, events, parents, corefs)
-
-
-_READERS: dict[str, Callable[[Path], Iterator[Document]]] = {
+_READERS: dict[str, Callable[[Path, str], Iterator[tuple[str, Document]]]] = {
     ".xml": _read_xml,
     ".tsvx": _read_tsvx,
     ".jsonl": _read_json_lines,

@@ -10,10 +10,10 @@ from my_library.errors import InputError
 from my_library.nn.fields import get_record
 from my_library.nn.predictor import TextPredictor
 from my_library.subevents.documents import Document
-from my_library.subevents.formats import from_json, located
 from my_library.subevents.hierarchy import EventHierarchy
 from my_library.subevents.layout import lay_out
 from my_library.subevents.reader import Example
+from my_library.subevents.records import from_json
 
 MAX_DOCUMENT_TOKENS = 50_000
 
@@ -28,18 +28,17 @@ class SubeventPredictor(TextPredictor[EventHierarchy]):
         """``events`` are the character spans of your own event mentions."""
         if events is None:
             return super().__call__(text)
-        spans = [{"start": start, "end": end} for start, end in events]
+        try:
+            spans = [{"start": start, "end": end} for start, end in events]
+        except (TypeError, ValueError):
+            raise InputError(
+                "expected pairs of start and end, such as [(4, 9)], as events"
+            ) from None
         return self.relate([from_json("", {"text": text, "events": spans})])[0]
 
     def relate(self, documents: Iterable[Document]) -> list[EventHierarchy]:
         """A document's own events are kept, and its links ignored."""
-        examples = [Example(document, lay_out(document.text)) for document in documents]
-        for example in examples:
-            if (size := len(example.layout.tokens)) > MAX_DOCUMENT_TOKENS:
-                raise InputError(
-                    f"the document has {size:,} tokens, and the limit is {MAX_DOCUMENT_TOKENS:,}: "
-                    "split it into articles or chapters"
-                )
+        examples = list(map(_to_example, documents))
         return self._run_model(
             list(map(self._dataset_reader.text_to_instance, examples)), "hierarchy"
         )
@@ -52,7 +51,9 @@ class SubeventPredictor(TextPredictor[EventHierarchy]):
 
     def load_line(self, line: str) -> JsonDict:
         record = super().load_line(line)
-        _to_document(record)  # Bad events are refused here, where the line is known.
+        # Bad events and too many tokens are refused here, where the line is known.
+        if len((document := _to_document(record)).text) > MAX_DOCUMENT_TOKENS:
+            _to_example(document)
         return record
 
     def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
@@ -66,5 +67,14 @@ class SubeventPredictor(TextPredictor[EventHierarchy]):
 
 
 def _to_document(record: JsonDict) -> Document:
-    with located("events"):
-        return from_json("", record)
+    return from_json("", record)
+
+
+def _to_example(document: Document) -> Example:
+    layout = lay_out(document.text)
+    if (size := len(layout.tokens)) > MAX_DOCUMENT_TOKENS:
+        raise InputError(
+            f"the document has {size:,} tokens, and the limit is {MAX_DOCUMENT_TOKENS:,}: "
+            "split it into articles or chapters"
+        )
+    return Example(document, layout)

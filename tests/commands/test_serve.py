@@ -44,3 +44,32 @@ def test_refusals(client, path, body, status, message):
 
 def test_other_host_names_are_refused(client):
     assert client.get("/api/models", headers={"Host": "elsewhere.test"}).status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("origin", "status"),
+    [
+        ("http://127.0.0.1:8000", 200),
+        (None, 200),
+        ("http://elsewhere.test", 403),
+        ("http://127.0.0.1:8000.elsewhere.test", 403),
+        ("http://127.0.0.1:8001", 403),
+        ("http://127.0.0.1", 403),
+        ("null", 403),
+    ],
+)
+def test_only_the_own_page_and_other_programs_may_post(client, origin, status):
+    options = {"base_url": "http://127.0.0.1:8000", "headers": {"Origin": origin} if origin else {}}
+    form = client.post("/", data={"text": "Ja.", "model": "rules"}, **options)
+    api = client.post("/api/segment?model=rules", json={"text": "Ja."}, **options)
+    assert form.status_code == api.status_code == status
+
+
+@pytest.mark.parametrize(
+    "body",
+    [b"[" * 100_000, rb'{"text": "\ud800"}', b'{"text": "\xfc"}'],
+    ids=["deep", "lone surrogate", "Latin-1"],
+)
+def test_unusable_json_gets_a_plain_message(client, body):
+    answer = client.post("/api/segment?model=rules", data=body)
+    assert answer.status_code == 400 and "codec" not in answer.json["error"]

@@ -1,5 +1,6 @@
 """``--output-dir``, ``--workers`` and ``--ray`` give the bytes of a plain run."""
 
+import json
 import os
 import shlex
 import subprocess
@@ -7,7 +8,7 @@ import sys
 
 import pytest
 
-from tests.support import STORY, TREEBANK, allennlp
+from tests.support import STORY, TREEBANK, allennlp, run
 
 # A parser that passes its input through. It kills its worker the first time that it sees "Sturm".
 KILLER = """
@@ -22,12 +23,32 @@ for line in text.split("\\n"):
         row[6:8] = [str(int(row[0]) - 1), "dep" if row[0] != "1" else "root"]
     print(*row, sep="\\t")
 """
+# It has no API server, which would ask cloud providers' addresses where it is running.
 CLUSTER = """
 import ray
-context = ray.init("local", num_cpus=2, include_dashboard=False, _node_ip_address="127.0.0.1",
-                   object_store_memory=100_000_000)
+ray._private.node.Node.start_api_server = lambda *_, **__: None
+context = ray.init("local", num_cpus=2, num_gpus=1, include_dashboard=False,
+                   _node_ip_address="127.0.0.1", object_store_memory=100_000_000)
 print(context.address_info["gcs_address"], flush=True)
 input()
+"""
+# Each file gives its worker's process, and the device that the model was loaded on.
+ON_A_GPU = """
+import argparse, json, os, pathlib, sys
+from my_library.commands.work import Work, distribute
+
+class Probe(Work):
+    @property
+    def predictor(self):
+        device = json.loads(self.options)["cuda_device"]
+        assert device < 0 or os.getpid() != submitter, "this machine has no GPU"
+        return device
+
+submitter = os.getpid()
+work = Probe(None, "", '{"cuda_device": 1}', lambda device, _: [(os.getpid(), device)], None)
+arguments = argparse.Namespace(ray=sys.argv[1], workers=1, cuda_device=1)
+files = [pathlib.Path(each) for each in sys.argv[2:]]
+print(json.dumps([results()[0] for results in distribute(work, files, arguments)]))
 """
 
 
@@ -77,7 +98,7 @@ def test_a_rerun_does_only_what_is_missing_or_out_of_date(command, books):
     assert rewritten(*model) == []
     (books / "b.txt").write_text("Es schneit.")
     assert rewritten(*model) == ["b"]
-    (out / "a.txt.conllu").write_text("cut short")
+    (out / "a.txt.conllu").unlink()
     assert rewritten(*model) == ["a"]
     assert rewritten(*model, "--split", "all") == ["a", "b"]
 
@@ -123,14 +144,27 @@ def test_a_dead_worker_is_reported_and_a_rerun_finishes(command, books, killing,
     assert contents(tmp_path / "out") == contents(tmp_path / "all")
 
 
-@pytest.mark.processes
-def test_ray_survives_a_killed_worker(command, books, killing, tmp_path, monkeypatch):
+@pytest.fixture
+def cluster(monkeypatch):
+    """The address of a Ray cluster that claims to have one GPU."""
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # Stay on the loopback address.
-    arguments = ["parse", books, *killing, "--output-dir"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([sys.executable, "-c", CLUSTER], **pipes) as cluster:
-        allennlp(*arguments, tmp_path / "ray", "--ray", cluster.stdout.readline().strip())
-        cluster.communicate("\n")
+    with subprocess.Popen([sys.executable, "-c", CLUSTER], **pipes) as process:
+        yield process.stdout.readline().strip()
+        process.communicate("\n")
+
+
+@pytest.mark.processes
+def test_ray_keeps_a_worker_with_a_gpu_and_needs_none_here(books, cluster):
+    done = run(sys.executable, "-c", ON_A_GPU, cluster, *books.rglob("*.txt"))
+    first, *others = json.loads(done.stdout.splitlines()[-1])
+    assert first[1] == 0 and others == [first] * 2
+
+
+@pytest.mark.processes
+def test_ray_survives_a_killed_worker(command, books, killing, tmp_path, cluster):
+    arguments = ["parse", books, *killing, "--output-dir"]
+    allennlp(*arguments, tmp_path / "ray", "--ray", cluster)
     assert (tmp_path / "killed").exists() and command(*arguments, tmp_path / "plain")[0] == 0
     assert contents(tmp_path / "ray") == contents(tmp_path / "plain") != {}

@@ -1,0 +1,106 @@
+"""Documents from JSON records: our own, and those of MAVEN-ERE."""
+
+import re
+from numbers import Real
+from typing import Any
+
+from my_library.errors import InputError
+from my_library.subevents.documents import Document, Event, build_document
+
+Links = list[tuple[str, str]]
+
+_LABELS = ("parent-child", "coref")
+_SHAPES = {
+    "events": '{"start": 4, "end": 9}',
+    "relations": '{"source": "e1", "target": "e2", "label": "coref"}',
+}
+
+
+def from_json(name: str, record: Any) -> Document:
+    """Our own format: ``text``, and optionally ``events`` and ``relations`` as we write them."""
+    if not isinstance(record, dict) or not isinstance(text := record.get("text"), str):
+        raise InputError('expected a JSON object with a string under "text"')
+    name = str(record.get("source") or name)
+    events = [_to_event(number, each, text) for number, each in _objects(record, "events")]
+    links: dict[str, Links] = {label: [] for label in _LABELS}
+    for number, each in _objects(record, "relations"):
+        if (label := each.get("label")) not in _LABELS:
+            found = f"found {label!r}" if isinstance(label, str) else "found none"
+            raise InputError(
+                f"expected the label parent-child or coref, {found} in relation {number}"
+            )
+        source, target = (_to_id(each, key, f"relation {number}") for key in ("source", "target"))
+        links[label].append((source, target))
+    if record.get("events") is None:
+        return _writable(Document(name, text))
+    return _writable(build_document(name, text, events, links["parent-child"], links["coref"]))
+
+
+def _objects(record: dict[str, Any], key: str) -> list[tuple[int, dict[str, Any]]]:
+    """The objects of a list that may be absent, numbered from 1."""
+    items = [] if record.get(key) is None else record[key]
+    if not isinstance(items, list | tuple) or not all(isinstance(each, dict) for each in items):
+        raise InputError(f'expected a list of objects such as {_SHAPES[key]} under "{key}"')
+    return list(enumerate(items, start=1))
+
+
+def _to_event(number: int, fields: dict[str, Any], text: str) -> Event:
+    owner = f"event {number}"
+    if not (_is_whole(fields.get("start")) and _is_whole(fields.get("end"))):
+        raise InputError(f"{owner} needs whole numbers as its start and end")
+    start, end = int(fields["start"]), int(fields["end"])
+    if not isinstance(trigger := fields.get("text", text[start:end]), str):
+        raise InputError(f"{owner} needs a string as its text")
+    return Event(_to_id({"id": f"e{number}"} | fields, "id", owner), start, end, trigger)
+
+
+def _is_whole(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and value % 1 == 0
+
+
+def _to_id(fields: dict[str, Any], key: str, owner: str) -> str:
+    if not (isinstance(value := fields.get(key), str) or _is_whole(value)):
+        raise InputError(f"{owner} needs a string or a whole number as its {key}")
+    return str(value)
+
+
+def _writable(document: Document) -> Document:
+    """JSON can spell half of a character, but no output can hold it."""
+    for text in (document.name, document.text, *(event.id for event in document.events or ())):
+        if half := re.search(r"[\ud800-\udfff]", str(text)):
+            raise InputError(f"{half[0]!a} is a lone surrogate, which is half of a character")
+    return document
+
+
+def from_maven(name: str, record: dict[str, Any]) -> Document:
+    try:
+        return _writable(_from_maven(name, record))
+    except InputError:
+        raise
+    except (ValueError, TypeError, IndexError, AttributeError):
+        raise InputError('it has "tokens", but not the lists and offsets of MAVEN-ERE') from None
+
+
+def _from_maven(name: str, record: dict[str, Any]) -> Document:
+    text = ""
+    spans: list[list[tuple[int, int]]] = []
+    for tokens in record["tokens"]:
+        spans.append([])
+        for token in tokens:
+            spans[-1].append((len(text), len(text) + len(token)))
+            text += token + " "
+        text = text.rstrip(" ") + "\n\n"
+    # The test file lists mentions without their chains.
+    chains = record.get("events") or [
+        {"id": each["id"], "mention": [each]} for each in record.get("event_mentions", [])
+    ]
+    events, corefs = [], []
+    for chain in chains:
+        for mention in chain["mention"]:
+            words = spans[mention["sent_id"]][slice(*mention["offset"])]
+            start, end = words[0][0], words[-1][1]
+            events.append(Event(mention["id"], start, end, text[start:end]))
+            corefs.append((chain["mention"][0]["id"], mention["id"]))
+    first = {chain["id"]: chain["mention"][0]["id"] for chain in chains}
+    parents = [(first[a], first[b]) for a, b in record.get("subevent_relations", [])]
+    return build_document(str(record.get("id", name)), text, events, parents, corefs)
