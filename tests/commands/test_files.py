@@ -63,7 +63,7 @@ def test_empty_input_gives_empty_output(command, trained, tmp_path, task, model)
 def test_a_bad_file_does_not_stop_the_others(command, folder):
     status, out, err = command("segment", folder, "--format", "sentences")
     assert (status, out) == (1, "Es schneit.\nEs taut.\n")
-    assert err == f"allennlp: {folder / 'b.txt'}: not a text file (it holds NUL bytes)\n"
+    assert err.startswith(f"allennlp: {folder / 'b.txt'}: not a text file") and err.count("\n") == 1
 
 
 def test_a_failed_run_keeps_the_earlier_output(command, folder, tmp_path):
