@@ -12,13 +12,13 @@ from typing import Any
 from urllib.request import Request, urlopen
 
 from benchmarks.common import GSD_TEST, find, print_table
+from my_library.configs import load_language
 from my_library.pretrained import TASKS
 from my_library.subevents.reader import read_examples
 from my_library.text.conllu import read_conllu
 from my_library.text.corpora import resolve
 from my_library.text.files import read_text
 from my_library.text.paragraphs import find_paragraphs
-from my_library.text.tokens import tokenize
 
 ALLENNLP = Path(sys.executable).with_name("allennlp")
 ENVIRONMENT = os.environ | {"OMP_NUM_THREADS": "1"}
@@ -60,14 +60,16 @@ def measure_server(model: str, texts: list[str]) -> float:
 def take(model: str, num_words: int) -> list[str]:
     """Texts of about that many words: articles, or one German book. They repeat if need be."""
     if TASKS[model] == "subevents":
-        pieces = [each.document.text for each in read_examples("corpus:hieve/xml")][::-1]
+        pieces = [
+            each.document.text for each in read_examples("corpus:hieve/xml", load_language("en"))
+        ][::-1]
     else:
         books = [read_text(find(each)) for each in BOOKS]
         pieces = [book[a:b] for book in books for a, b in find_paragraphs(book)]
     taken: list[str] = []
     while num_words > 0:
         taken.append(pieces[len(taken) % len(pieces)])
-        num_words -= len(tokenize(taken[-1]))
+        num_words -= len(load_language("de").tokenize(taken[-1]))
     return taken if TASKS[model] == "subevents" else ["\n\n".join(taken)]
 
 

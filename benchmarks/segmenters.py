@@ -29,8 +29,10 @@ def read_gold(model: SegmenterPredictor, data_path: Any) -> list[Paragraph]:
 
 
 def segment(model: SegmenterPredictor, paragraphs: list[Paragraph]) -> list[Paragraph]:
-    found = model.segment(Segmented(0, 0, "", each.tokens, []) for each in paragraphs)
-    return [Paragraph(each.tokens, each.sentences) for each in found]
+    found = model.segment(
+        Segmented(0, 0, "", each.tokens, [], each.language) for each in paragraphs
+    )
+    return [each.paragraph for each in found]
 
 
 def peers(language: str) -> dict[str, Splitter]:
@@ -99,10 +101,15 @@ def damage_scores(model: SegmenterPredictor) -> list[Any]:
     for gold in (whole, damaged):
         counts = []
         for theirs, ours, at in zip(gold, segment(model, gold), lost, strict=True):
-            expected = brackets(*theirs)
+            expected = brackets(theirs.tokens, theirs.sentences)
             unscored = None if at is None else expected[at]
             counts.append(
-                match(*([b for b in each if b != unscored] for each in (brackets(*ours), expected)))
+                match(
+                    *(
+                        [b for b in each if b != unscored]
+                        for each in (brackets(ours.tokens, ours.sentences), expected)
+                    )
+                )
             )
         results.append(counts)
     return [*map(f1, results), difference(results[1], results[0])]
@@ -125,7 +132,8 @@ def main() -> None:
     gold = read_gold(models[names[0]], treebank)
     counts = {
         name: [
-            match(clauses(*a), clauses(*b)) for a, b in zip(segment(model, gold), gold, strict=True)
+            match(clauses(a.tokens, a.sentences), clauses(b.tokens, b.sentences))
+            for a, b in zip(segment(model, gold), gold, strict=True)
         ]
         for name, model in models.items()
     }

@@ -17,12 +17,12 @@ from more_itertools import chunked
 import my_library
 from benchmarks.common import UNSEEN_WORKS, find, print_table
 from benchmarks.segmenters import peers
+from my_library.configs import load_language
 from my_library.nn.predictor import load_predictor
 from my_library.subevents.predictor import SubeventPredictor
 from my_library.subevents.reader import Example, read_examples
 from my_library.text.files import read_text
 from my_library.text.paragraphs import find_paragraphs
-from my_library.text.tokens import tokenize
 
 
 def best_time(work: Callable[[Any], Any], argument: Any, repeats: int = 2) -> float:
@@ -36,7 +36,7 @@ def best_time(work: Callable[[Any], Any], argument: Any, repeats: int = 2) -> fl
 
 def compare(text: str, systems: dict[str, Callable[[str], Any]]) -> None:
     """The last system is the one to beat. Punctuation counts as words."""
-    num_words = len(tokenize(text))
+    num_words = len(load_language("de").tokenize(text))
     speeds = {
         name: num_words / best_time(lambda run: list(run(text)), s) for name, s in systems.items()
     }
@@ -121,7 +121,7 @@ def main() -> None:
     short = [each for each in paragraphs if len(each) < 1200]
     gbert = "deepset/gbert-base"
     against_encoder("de-parser", short[20:50], gbert, config=BertConfig.from_pretrained(gbert))
-    examples = list(read_examples("corpus:hieve/xml#test"))
+    examples = list(read_examples("corpus:hieve/xml#test", load_language("en")))
     against_pair_passes(examples, "FacebookAI/roberta-base")
     articles = [each.document.text for each in examples]
     against_encoder(

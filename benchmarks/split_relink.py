@@ -40,8 +40,8 @@ def read_frames(parser: ParserPredictor, treebank: str) -> list[Frame]:
     return list(parser.frame_sentences(source.select(sentences)))
 
 
-def gold_tree(frame: Frame) -> Paragraph:
-    return read_paragraph([frame.sentence])[1]
+def gold_tree(frame: Frame, parser: ParserPredictor) -> Paragraph:
+    return read_paragraph([frame.sentence], parser._dataset_reader.language)[1]
 
 
 def las(parses: list[list[Analysis]], frames: list[Frame]) -> NDArray:
@@ -92,8 +92,10 @@ def main() -> None:
     arguments = options.parse_args()
     parser = load_predictor(arguments.model, ParserPredictor, split="all", segmenter="de-segmenter")
     frames = read_frames(parser, arguments.treebank)
-    gold_trees = list(map(gold_tree, frames))
-    gold_frames = [with_segments(a, *b) for a, b in zip(frames, gold_trees, strict=True)]
+    gold_trees = [gold_tree(frame, parser) for frame in frames]
+    gold_frames = [
+        with_segments(a, b.tokens, b.sentences) for a, b in zip(frames, gold_trees, strict=True)
+    ]
     wholes = parser.parse_words([frame.forms for frame in frames])
     original = las(wholes, frames)
     trials = {"gold": Trial(parser, gold_frames, wholes), "RNNG": Trial(parser, frames, wholes)}

@@ -15,6 +15,7 @@ from allennlp.data.data_loaders import SimpleDataLoader
 from allennlp.training.util import evaluate
 
 from benchmarks.common import print_table
+from my_library.configs import load_language
 from my_library.nn.scores import match
 from my_library.subevents.constraint_learning import TripleReader
 from my_library.subevents.documents import RELATIONS
@@ -59,7 +60,7 @@ class Study:
 
     def score(self, model: Any, part: str, decoding: str = "hierarchy") -> Metrics:
         model.decoding = decoding
-        return score(model, EventReader().read(self.part(part)))
+        return score(model, EventReader(load_language("en")).read(self.part(part)))
 
 
 def score(model: Any, instances: Any) -> Metrics:
@@ -81,7 +82,7 @@ def our_boundaries(example: Example) -> list[int]:
 
 def corpus_statistics(study: Study) -> None:
     counts: Counter[tuple[int, bool]] = Counter()
-    examples = list(read_examples(study.part("0:100")))
+    examples = list(read_examples(study.part("0:100"), load_language("en")))
     golds = [each.gold for each in examples if each.gold]
     for relations, same_segment, _ in golds:
         pairs = numpy.triu_indices(len(relations), 1)
@@ -99,7 +100,9 @@ def corpus_statistics(study: Study) -> None:
 def constraint_accuracy(study: Study) -> None:
     rows = []
     for config in ("membership_constraints", "constraints"):
-        triples = TripleReader(config == "constraints").read(study.part("0:100"))
+        triples = TripleReader(config == "constraints").read(
+            study.part("0:100"), load_language("en")
+        )
         found = score(study.train(config, "train"), triples)
         rows.append([config, found["accuracy"], found["configuration_accuracy"]])
     print_table(["Table 5", "accuracy", "over all configurations"], rows)

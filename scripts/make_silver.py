@@ -18,7 +18,6 @@ from my_library.parsing.predictor import ParserPredictor
 from my_library.text.conllu import Sentence, read_conllu
 from my_library.text.corpora import resolve
 from my_library.text.files import read_lines, read_text
-from my_library.text.tokens import tokenize
 from scripts.reported_speech import make_reports
 
 BOOKS = {
@@ -51,7 +50,7 @@ def gsd_frames(parser: ParserPredictor) -> Iterator[Frame]:
         # Some lines were cut after an ordinal, and some compounds have spaces around the hyphen.
         if letters(line) and letters(line) not in held_out and not re.search(r"\b\d\d?\. *$", line):
             line = re.sub(r"(?<=\w) - (?=[A-ZÄÖÜ])", "-", line)
-            tokens = tokenize(line)
+            tokens = parser.word_splitter.language.tokenize(line)
             yield parser.word_splitter.frame(line, tokens, 0, len(tokens))
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import strategies as st
 
+from my_library.configs import load_language
 from my_library.segmentation.brackets import to_brackets
 from my_library.segmentation.spans import MAX_DEPTH
 
@@ -19,6 +20,7 @@ TREEBANK = FIXTURES / "parsing" / "tiny.conllu"
 ARTICLES = FIXTURES / "subevents" / "corpus"
 BIN = Path(sys.executable).parent
 DATA = Path(os.environ.get("MY_LIBRARY_DATA", ""))
+GERMAN, ENGLISH = map(load_language, ("de", "en"))
 
 needs_data = pytest.mark.skipif(
     not os.environ.get("MY_LIBRARY_DATA"), reason="needs MY_LIBRARY_DATA"

@@ -63,7 +63,7 @@ def test_damage(tmp_path_factory, reader, sample, random):
     for instance in instances:
         assert len(instance["words"]) > 0
         if reader is SEGMENTS:
-            tokens, sentences = instance["paragraph"].record
-            assert from_actions(Units(tokens), to_actions(Units(tokens), sentences))[-1].end == len(
-                tokens
-            )
+            tokens, sentences, _ = paragraph = instance["paragraph"].record
+            assert from_actions(Units(paragraph), to_actions(Units(paragraph), sentences))[
+                -1
+            ].end == len(tokens)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from my_library.nn.model import FORMAT_VERSION
+from my_library.nn.migrations import FORMAT_VERSION
 from tests.support import FIXTURES
 
 FOLDER = FIXTURES / "archives"

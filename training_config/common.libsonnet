@@ -8,6 +8,20 @@
     roberta_base: encoder('FacebookAI/roberta-base', 'e2da8e2f811d1448a5b465c236feacd80ffbac7b', [6, 7, 8, 9, 10]),
   },
 
+  // What every reader is told. An encoder out of AllenNLP's embedders may need a vocabulary.
+  reader(type, language, model={})::
+    local indexers(encoder) = std.foldl(
+      function(all, each) all + indexers(each),
+      std.get(encoder, 'encoders', []),
+      std.get(encoder, 'token_indexers', {}),
+    );
+    local found = indexers(std.get(model, 'word_encoder', {}));
+    {
+      type: type,
+      [if language != null then 'language']: (import 'languages.libsonnet').get(language),
+      [if found != {} then 'token_indexers']: found,
+    },
+
   // Batches of texts of like length, with about `num_words` words each.
   loader(num_words): {
     batch_sampler: { type: 'max_tokens_sampler', max_tokens: num_words, sorting_keys: ['words'] },

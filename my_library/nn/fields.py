@@ -4,19 +4,27 @@ from collections import UserList
 from collections.abc import Sequence
 from typing import Any, cast
 
-from allennlp.data import Instance
-from allennlp.data.fields import Field, SequenceField
+from allennlp.data import Instance, Token, TokenIndexer
+from allennlp.data.fields import Field, SequenceField, TextField
 
 Words = Sequence[str]
+
+
+def to_text_field(words: Words, token_indexers: dict[str, TokenIndexer]) -> TextField:
+    return TextField(list(map(Token, words)), token_indexers)
 
 
 class WordsField(SequenceField):
     """Words as they are. The model's encoder indexes them, so a reader fits any encoder."""
 
-    __slots__ = ["words"]
+    __slots__ = ["token_indexers", "words"]
 
-    def __init__(self, words: Words) -> None:
-        self.words = words
+    def __init__(self, words: Words, token_indexers: dict[str, TokenIndexer] | None = None) -> None:
+        self.words, self.token_indexers = words, token_indexers
+
+    def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
+        if self.token_indexers:
+            to_text_field(self.words, self.token_indexers).count_vocab_items(counter)
 
     def __len__(self) -> int:
         return len(self.words)

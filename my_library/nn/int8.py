@@ -1,12 +1,15 @@
-"""Frozen linear layers in 8-bit arithmetic, which is twice as fast on an x86 CPU, and adapters."""
+"""Frozen linear layers in 8-bit arithmetic, which is twice as fast on an x86 CPU."""
 
 import platform
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn import Linear, Module, Parameter
+from torch.nn import Linear, Module
+
+Product = Callable[[Tensor], Tensor]
 
 # The kernel is oneDNN's, which torch has for this processor family.
 _HAS_KERNEL = platform.machine() in ("x86_64", "AMD64") and torch.backends.mkldnn.is_available()
@@ -41,9 +44,9 @@ class _Matrix:
         return outputs.view(*inputs.shape[:-1], -1)
 
 
-class _Product(torch.autograd.Function):
+class _Int8Product(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, inputs: Tensor, layer: "Int8Linear") -> Tensor:
+    def forward(context: Any, inputs: Tensor, layer: "FrozenLinear") -> Tensor:
         context.layer = layer
         return layer.matrix(inputs)
 
@@ -52,63 +55,45 @@ class _Product(torch.autograd.Function):
         return context.layer.transposed(gradients[0]), None
 
 
-class Int8Linear(Linear):
-    """A frozen layer. Gradients pass through it in 8 bits too (as in Wortsman et al. 2023).
+class FrozenLinear(Linear):
+    """With ``int8``, gradients pass through it in 8 bits too (as in Wortsman et al. 2023).
 
-    On other hardware it is an ordinary linear layer.
+    Without, and on other hardware, it is an ordinary linear layer.
     """
 
-    def __init__(self, layer: Linear) -> None:
+    def __init__(self, layer: Linear, int8: bool) -> None:
         super().__init__(layer.in_features, layer.out_features, device="meta")
         self.weight, self.bias = layer.requires_grad_(False).weight, layer.bias
+        self.int8 = int8
+
+    def product(self, weight: Tensor) -> Product:
+        """This layer with another weight."""
+        if self.int8 and has_int8(weight):
+            return _Matrix(weight, self.bias)
+        return partial(torch.nn.functional.linear, weight=weight, bias=self.bias)
 
     @cached_property
-    def matrix(self) -> _Matrix:
-        return _Matrix(self.weight, self.bias)
+    def matrix(self) -> Product:
+        return self.product(self.weight)
 
     @cached_property
-    def transposed(self) -> _Matrix:
+    def transposed(self) -> Product:
         return _Matrix(self.weight.T)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        return _Product.apply(inputs, self) if uses_int8(inputs) else super().forward(inputs)
+        if self.int8 and has_int8(inputs):
+            return _Int8Product.apply(inputs, self)
+        return super().forward(inputs)
 
 
-class AdaptedLinear(Int8Linear):
-    """A frozen layer plus a trained one of low rank (LoRA; Hu et al. 2022).
-
-    Outside training the two are added up and rounded as one matrix, so the adapter costs nothing.
-    """
-
-    def __init__(self, layer: Linear, rank: int) -> None:
-        super().__init__(layer)
-        self.down = Parameter(torch.randn(rank, layer.in_features) / (3 * layer.in_features) ** 0.5)
-        self.up = Parameter(torch.zeros(layer.out_features, rank))
-        self._merged: _Matrix | None = None
-        self.register_load_state_dict_post_hook(AdaptedLinear._forget)
-
-    def _forget(self, *_: Any) -> None:
-        self._merged = None
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        if self.training or not uses_int8(inputs):
-            self._forget()
-            return super().forward(inputs) + inputs @ self.down.T @ self.up.T
-        if self._merged is None:
-            with torch.no_grad():
-                self._merged = _Matrix(self.weight + self.up @ self.down, self.bias)
-        return self._merged(inputs.detach())
+def has_int8(tensor: Tensor) -> bool:
+    """Whether the tensor's device has the 8-bit kernel."""
+    return _HAS_KERNEL and tensor.is_cpu
 
 
-def uses_int8(inputs: Tensor) -> bool:
-    return _HAS_KERNEL and inputs.is_cpu
-
-
-def quantize(module: Module, adapter_rank: int = 0) -> None:
-    """Run every linear layer below ``module`` in 8 bits, with an adapter if it has a rank."""
+def replace_linears(module: Module, replace: Callable[[Linear], Module]) -> None:
     for name, child in module.named_children():
         if isinstance(child, Linear):
-            layer = AdaptedLinear(child, adapter_rank) if adapter_rank else Int8Linear(child)
-            setattr(module, name, layer)
+            setattr(module, name, replace(child))
         else:
-            quantize(child, adapter_rank)
+            replace_linears(child, replace)

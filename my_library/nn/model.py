@@ -6,10 +6,8 @@ import torch
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 
-from my_library.errors import InputError
+from my_library.nn.migrations import FORMAT_VERSION, migrate
 from my_library.nn.scores import Scores
-
-FORMAT_VERSION = 1
 
 
 class ScoredModel(Model):
@@ -22,16 +20,7 @@ class ScoredModel(Model):
         super().__init__(vocab, **kwargs)
         self.scores = Scores()
         self.register_buffer("format_version", torch.tensor(FORMAT_VERSION))
-        self.register_load_state_dict_pre_hook(_check_version)
+        self.register_load_state_dict_pre_hook(migrate)
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         return self.scores.get_metrics(reset, self.detailed_scores)
-
-
-def _check_version(model: ScoredModel, state: dict, prefix: str, *_: Any) -> None:
-    version = int(state.get(f"{prefix}format_version", FORMAT_VERSION))
-    if version > FORMAT_VERSION:
-        raise InputError(
-            f"the model has format version {version}, and this my_library reads up to "
-            f"{FORMAT_VERSION}: upgrade my_library"
-        )

@@ -1,7 +1,7 @@
 """A tagger, lemmatiser and biaffine dependency parser (Dozat and Manning 2017) in one model."""
 
 from collections.abc import Sequence
-from itertools import chain, islice
+from functools import partial
 from typing import Any
 
 import torch
@@ -10,17 +10,15 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model
 from allennlp.models.archival import NAMED_ARCHIVES
 from allennlp.modules import Seq2SeqEncoder
-from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import Linear, Parameter
 from torch.nn.functional import cross_entropy
 
-from my_library.errors import InputError
 from my_library.nn.model import ScoredModel
-from my_library.nn.spanning_tree import best_trees
+from my_library.nn.packed_file import PackedFile
 from my_library.nn.words import WordEncoder, Words, word_mask
 from my_library.parsing.analysis import Analysis
-from my_library.parsing.labels import choose_labels
+from my_library.parsing.decoding import Decoding, ParseScores, decode
 from my_library.parsing.metrics import count_right
 from my_library.parsing.reader import TAGS
 from my_library.parsing.relink import Relinker
@@ -37,8 +35,8 @@ class TaggerParser(ScoredModel):
     Beyond the paper's parser, an arc's score has a term for its signed length, weighted by the
     dependent, which helps with little data.
 
-    The last two options are the defaults of the predictor: the bundled ``segmenter`` for the
-    model's language, and the ``relinker``.
+    ``segmenter`` and ``relinker`` are the defaults of the predictor. The segmenter is a bundled
+    one, an archive, which training copies into this model, or None for the rules.
     """
 
     default_predictor = "split_parse_relink"
@@ -53,13 +51,15 @@ class TaggerParser(ScoredModel):
         num_styles: int = 1,
         dropout: float = 0.3,
         word_dropout: float = 0.0,
-        segmenter: str = "de-segmenter",
+        decoding: Decoding | None = None,
+        segmenter: str | None = "de-segmenter",
         relinker: Relinker | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
-        if segmenter not in NAMED_ARCHIVES:
-            raise InputError(f"expected a bundled model as the segmenter, but got {segmenter!r}")
+        self.decoding = decoding or Decoding()
+        is_archive = segmenter not in NAMED_ARCHIVES
+        self.own_segmenter = PackedFile(segmenter) if segmenter and is_archive else None
         self.segmenter, self.relinker = segmenter, relinker or Relinker()
         input_dim = word_encoder.get_output_dim()
         self.word_encoder = word_encoder
@@ -86,44 +86,20 @@ class TaggerParser(ScoredModel):
         forms: Sequence[Words],
         style: Sequence[int],
         sentence: Sequence[Sentence] = (),
-        head_costs: Sequence[NDArray] = (),
+        contractions: Any = None,
         heads: Tensor | None = None,
         **labels: Tensor,
     ) -> dict[str, Any]:
-        """Outside training, ``"analyses"`` holds a list of ``Analysis`` for each sentence.
-
-        ``head_costs``, each (num_words, num_words + 1), are taken off the arc scores in decoding.
-        """
-        mask, embedded, states, candidates = self._encode(words, style)
-        arc_scores = self._score_arcs(states, candidates, mask)
-        # Shape: (total_words, 2 * label_dim)
-        tag_states = self._project(self.tag_projection, torch.cat([states, embedded], -1)[mask])
-        tag_scores = {tag: tagger(tag_states) for tag, tagger in self.taggers.items()}
-
-        output: dict[str, Any] = {}
-        if heads is not None:
-            scores = tag_scores | {"deprel": self._score_labels(states, candidates, heads, mask)}
-            losses = [
-                cross_entropy(scores[name], labels[name][mask], ignore_index=0, reduction="sum")
-                for name in scores
-            ]
-            output["loss"] = cross_entropy(arc_scores[mask], heads[mask]) + sum(losses) / mask.sum()
+        """With gold trees, the ``"loss"``. Outside training, each sentence's ``"analyses"``."""
+        scores = self.score(words, style)
+        output: dict[str, Any] = {} if heads is None else {"loss": _loss(scores, heads, labels)}
         if not self.training:
-            best_heads = self._decode_heads(arc_scores, mask, head_costs)
-            label_scores = self._score_labels(states, candidates, best_heads, mask)
-            output["analyses"] = self._analyse(forms, best_heads[mask], label_scores, tag_scores)
+            output["analyses"] = decode(scores, forms, self.vocab, self.decoding)
             if heads is not None:
-                self._score(output["analyses"], sentence)
+                self._count(output["analyses"], sentence)
         return output
 
-    def head_log_probabilities(self, words: Sequence[Words]) -> Tensor:
-        """(batch_size, num_words, num_words + 1), each word's distribution over heads."""
-        mask, _, states, candidates = self._encode(words, [0] * len(words))
-        return self._score_arcs(states, candidates, mask).log_softmax(dim=-1)
-
-    def _encode(
-        self, words: Sequence[Words], style: Sequence[int]
-    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    def score(self, words: Sequence[Words], style: Sequence[int]) -> ParseScores:
         mask = word_mask(words, self.styles.device)
         embedded = self.word_dropout(self.word_encoder(words))
         embedded = self.dropout(embedded) + self.styles[list(style)][:, None]
@@ -131,7 +107,11 @@ class TaggerParser(ScoredModel):
         states = self.dropout(self.context_encoder(embedded, mask))
         # Shape: (batch_size, num_words + 1, hidden_dim)
         candidates = torch.cat([self.root.expand(len(states), -1, -1), states], dim=1)
-        return mask, embedded, states, candidates
+        arcs = self._score_arcs(states, candidates, mask)
+        # Shape: (total_words, 2 * label_dim)
+        tag_states = self._project(self.tag_projection, torch.cat([states, embedded], -1)[mask])
+        tags = {tag: tagger(tag_states) for tag, tagger in self.taggers.items()}
+        return ParseScores(mask, arcs, tags, partial(self._score_labels, states, candidates, mask))
 
     def _project(self, layer: Linear, states: Tensor) -> Tensor:
         return self.dropout(torch.nn.functional.leaky_relu(layer(states), 0.1))
@@ -149,7 +129,7 @@ class TaggerParser(ScoredModel):
         return scores.masked_fill(~is_head, _MASKED)
 
     def _score_labels(
-        self, states: Tensor, candidates: Tensor, heads: Tensor, mask: Tensor
+        self, states: Tensor, candidates: Tensor, mask: Tensor, heads: Tensor
     ) -> Tensor:
         """(total_words, num_deprels): the score of each relation to the given heads."""
         rows = torch.arange(len(heads), device=heads.device)[:, None]
@@ -157,29 +137,16 @@ class TaggerParser(ScoredModel):
         head = self._project(self.label_head, candidates[rows, heads][mask])
         return self.label_scorer(torch.cat([dependent, head, dependent * head], dim=-1))
 
-    def _decode_heads(
-        self, arc_scores: Tensor, mask: Tensor, head_costs: Sequence[NDArray]
-    ) -> Tensor:
-        scores = arc_scores.detach().float().cpu().numpy()
-        for row, costs in enumerate(head_costs):
-            scores[row, : len(costs), : len(costs) + 1] -= costs
-        return torch.as_tensor(best_trees(scores, mask.cpu().numpy()), device=mask.device)
-
-    def _analyse(
-        self,
-        forms: Sequence[Words],
-        heads: Tensor,
-        label_scores: Tensor,
-        tag_scores: dict[str, Tensor],
-    ) -> list[list[Analysis]]:
-        scores = tag_scores | {"deprel": label_scores}
-        arrays = {name: each.detach().float().cpu().numpy() for name, each in scores.items()}
-        analyses = choose_labels(
-            self.vocab, list(chain.from_iterable(forms)), heads.tolist(), arrays
-        )
-        return [list(islice(analyses, len(each))) for each in forms]
-
-    def _score(self, analyses: Sequence[list[Analysis]], sentences: Sequence[Sentence]) -> None:
+    def _count(self, analyses: Sequence[list[Analysis]], sentences: Sequence[Sentence]) -> None:
         for found, sentence in zip(analyses, sentences, strict=True):
             for name, right in count_right(found, sentence.words).items():
                 self.scores.add_accuracy(name, right, len(found))
+
+
+def _loss(scores: ParseScores, heads: Tensor, labels: dict[str, Tensor]) -> Tensor:
+    mask = scores.mask
+    losses = [
+        cross_entropy(each, labels[name][mask], ignore_index=0, reduction="sum")
+        for name, each in (scores.tags | {"deprel": scores.relations(heads)}).items()
+    ]
+    return cross_entropy(scores.arcs[mask], heads[mask]) + sum(losses) / mask.sum()

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import count, groupby, islice, repeat
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from allennlp.common import JsonDict, Params
-from allennlp.data import Instance
+from allennlp.data import Instance, Vocabulary
 from allennlp.predictors import Predictor
 from more_itertools import constrained_batches
 
@@ -15,15 +17,18 @@ from my_library.errors import InputError
 from my_library.nn.fields import Words, get_record
 from my_library.nn.predictor import TextPredictor, load_predictor
 from my_library.parsing.analysis import Analysis, ParsedSentence, ParsedWord
-from my_library.parsing.frames import Frame, WordSplitter, with_segments
+from my_library.parsing.contractions import Contractions
+from my_library.parsing.frames import Frame, with_segments
 from my_library.parsing.inner import InnerParser
 from my_library.parsing.model import TaggerParser
-from my_library.parsing.reader import CONTRACTIONS, TreebankReader
+from my_library.parsing.reader import TreebankReader
 from my_library.parsing.relink import Relinker
 from my_library.parsing.split import Split, paper_selects, split
+from my_library.parsing.words import WordSplitter
 from my_library.segmentation.predictor import Segmented, SegmenterPredictor
+from my_library.segmentation.reader import SegmentReader
+from my_library.segmentation.segmenter import RuleSegmenter
 from my_library.text.conllu import Sentence
-from my_library.text.marks import is_terminal
 
 SPLIT_MODES = ("auto", "off", "paper", "all")
 MAX_SENTENCE_WORDS = 3000
@@ -59,23 +64,29 @@ class ParserPredictor(TextPredictor[list[ParsedSentence]]):
                 f"expected one of {', '.join(SPLIT_MODES)} as split, but got {split!r}"
             )
         self.split = split
-        self.segmenter_name = segmenter or model.segmenter
+        self.segmenter_name = segmenter or None
         self.relinker = Relinker.from_params(Params(dict(relinker))) if relinker else model.relinker
         self.inner_parser = InnerParser.from_params(Params(dict(parser))) if parser else None
-        # The commonest expansion comes first in the vocabulary, and wins.
-        entries = [
-            each.split("\t") for each in model.vocab.get_token_to_index_vocabulary(CONTRACTIONS)
-        ]
-        contractions = {form: words for form, *words in reversed(entries) if words}
-        self.word_splitter = WordSplitter(contractions, dataset_reader.split_hyphens)
+        self.word_splitter = WordSplitter(
+            dataset_reader.language, Contractions(model.vocab), dataset_reader.split_hyphens
+        )
 
     @cached_property
     def segmenter(self) -> SegmenterPredictor:
-        return load_predictor(self.segmenter_name, SegmenterPredictor, self.cuda_device)
+        if self.segmenter_name is None and self._model.own_segmenter:
+            with TemporaryDirectory() as folder:
+                (path := Path(folder, "segmenter.tar.gz")).write_bytes(
+                    self._model.own_segmenter.data
+                )
+                return load_predictor(path, SegmenterPredictor, self.cuda_device)
+        if name := self.segmenter_name or self._model.segmenter:
+            return load_predictor(name, SegmenterPredictor, self.cuda_device)
+        reader = SegmentReader(language=self._dataset_reader.language)
+        return SegmenterPredictor(RuleSegmenter(Vocabulary()), reader)
 
     def frame_texts(self, texts: Iterable[str], id_prefix: str = "") -> Iterator[tuple[int, Frame]]:
         """Stream the sentences of raw texts, each with its text's index."""
-        paragraphs = self.segmenter.paragraphs(texts, source=None)
+        paragraphs = self.segmenter.paragraphs(texts, None, self._dataset_reader.language)
         for index, of_text in groupby(paragraphs, key=lambda paragraph: paragraph.text_index):
             numbers = count(1)
             for paragraph in of_text:
@@ -164,7 +175,7 @@ def _to_sentence(frame: Frame, final: list[Analysis], whole: list[Analysis]) -> 
     relinked = (
         repeat(False)
         if final is whole
-        else (a[-2:] != b[-2:] for a, b in zip(final, whole, strict=True))
+        else ((a.head, a.deprel) != (b.head, b.deprel) for a, b in zip(final, whole, strict=True))
     )
     analyses, offsets = zip(*final, strict=True), zip(*frame.offsets, strict=True)
     words = list(map(ParsedWord._make, zip(count(1), frame.forms, *analyses, *offsets, relinked)))
@@ -176,7 +187,7 @@ def _check_stops(paragraph: Segmented) -> None:
     """A segmenter could only guess at the sentences of such a paragraph."""
     size = len(paragraph.tokens)
     if size > MAX_TOKENS_WITHOUT_STOP and not any(
-        is_terminal(t.form) for t in paragraph.tokens[:-1]
+        paragraph.language.is_terminal(t.form) for t in paragraph.tokens[:-1]
     ):
         raise InputError(
             f"paragraph {paragraph.number} has {size:,} tokens without a full stop, and the limit "

@@ -12,30 +12,40 @@ from allennlp.data.vocabulary import DEFAULT_PADDING_TOKEN
 
 from my_library.errors import InputError
 from my_library.nn.fields import RecordField, WordsField
+from my_library.nn.reader import TextReader
+from my_library.parsing.contractions import learn_contractions
 from my_library.parsing.lemmas import find_rule
+from my_library.text import version_1
 from my_library.text.conllu import Sentence, read_conllu
 from my_library.text.corpora import data_entries, resolve
+from my_library.text.files import read_text
+from my_library.text.languages import Language
 from my_library.text.marks import DASHES, DOUBLE_QUOTES
 
 TAGS = ("lemma", "upos", "xpos", "feats")
-CONTRACTIONS = "contractions"
 
 _PLAIN_FORMS = dict.fromkeys(DOUBLE_QUOTES, '"') | dict.fromkeys(DASHES - {"-"}, "–")
 
 
 @dataclass
-class Treebank(FromParams):
+class TreebankData(FromParams):
     """One entry of a data path.
 
     ``ignore`` names columns that the treebank lacks or fills in another way. ``style`` tells the
     model whose conventions the trees follow; predictions follow style 0. ``repeat`` gives the
-    treebank more weight in training.
+    treebank more weight in training. ``documents`` is a file that lists which files of a folder to
+    read, without their ending.
     """
 
     path: str
     ignore: list[str] | None = None
     style: int = 0
     repeat: int = 1
+    documents: str | None = None
+
+    def __post_init__(self) -> None:
+        if unknown := set(self.ignore or ()) - set(TAGS):
+            raise InputError(f"cannot ignore {sorted(unknown)}: expected some of {TAGS}")
 
 
 class ColumnField(SequenceLabelField):
@@ -45,43 +55,51 @@ class ColumnField(SequenceLabelField):
         pass
 
 
-class SentenceField(RecordField):
-    """Carries the gold sentence, and adds its multiword tokens to the vocabulary."""
+class EntriesField(RecordField):
+    """Adds its record, which lists the entries of some namespaces, to the vocabulary."""
 
     def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
-        words = self.record.words
-        for row in self.record.rows:
-            if "-" in row.id:
-                first, last = map(int, row.id.split("-"))
-                forms = [row.form, *(word.form for word in words[first - 1 : last])]
-                counter[CONTRACTIONS]["\t".join(forms).lower()] += 1
+        for namespace, entries in self.record.items():
+            for entry in entries:
+                counter[namespace][entry] += 1
+
+
+def read_treebank(data: TreebankData) -> list[Sentence]:
+    source = resolve(data.path, [".conllu"])
+    files = source.files
+    if data.documents:
+        names = set(read_text(resolve(data.documents, ()).files[0]).split())
+        if not (files := [file for file in files if file.stem in names]):
+            raise InputError(f"{data.documents} lists no file of {data.path}")
+    return source.select([each for file in files for each in read_conllu(file, check_trees=True)])
 
 
 @DatasetReader.register("treebank")
-class TreebankReader(DatasetReader):
-    """Reads CoNLL-U. A data path is one path or a list of paths and ``Treebank`` objects.
+class TreebankReader(TextReader):
+    """Reads CoNLL-U. A data path is one path or a list of paths and ``TreebankData`` objects.
 
     ``split_hyphens`` says that the treebank makes three words of "US-Senat", so raw text is split
     in the same way.
     """
 
-    def __init__(self, split_hyphens: bool = False, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
+    def __init__(
+        self, split_hyphens: bool = False, language: Language | None = None, **kwargs: Any
+    ) -> None:
+        super().__init__(language or version_1.language(None), **kwargs)
         self.split_hyphens = split_hyphens
 
     def _read(self, file_path: Any) -> Iterator[Instance]:
-        for treebank in data_entries(file_path, Treebank):
-            if unknown := set(treebank.ignore or ()) - set(TAGS):
-                raise InputError(f"cannot ignore {sorted(unknown)}: expected some of {TAGS}")
-            source = resolve(treebank.path, [".conllu"])
-            sentences = [
-                each for file in source.files for each in read_conllu(file, check_trees=True)
-            ]
-            for sentence in source.select(sentences) * treebank.repeat:
-                yield self.sentence_to_instance(sentence, treebank.ignore or (), treebank.style)
+        treebanks = [(each, read_treebank(each)) for each in data_entries(file_path, TreebankData)]
+        entries = learn_contractions(each for _, sentences in treebanks for each in sentences)
+        for data, sentences in treebanks:
+            for sentence in sentences * data.repeat:
+                instance = self.sentence_to_instance(sentence, data.ignore or (), data.style)
+                instance.add_field("contractions", EntriesField(entries))
+                entries = {}
+                yield instance
 
     def text_to_instance(self, forms: Sequence[str], style: int = 0) -> Instance:  # type: ignore[override]
-        words = WordsField(list(map(_PLAIN_FORMS.get, forms, forms)))
+        words = self.words_field(list(map(_PLAIN_FORMS.get, forms, forms)))
         fields: dict[str, Field] = {"words": words, "forms": WordsField(forms)}
         return Instance(fields | {"style": RecordField(style)})
 
@@ -91,7 +109,7 @@ class TreebankReader(DatasetReader):
         """An instance with gold labels, unless the sentence has no tree."""
         rows = sentence.words
         instance = self.text_to_instance([row.form for row in rows], style)
-        instance.add_field("sentence", SentenceField(sentence))
+        instance.add_field("sentence", RecordField(sentence))
         if rows[0].head == "_":
             return instance
         labels = {column: [getattr(row, column) for row in rows] for column in (*TAGS, "deprel")}

@@ -8,6 +8,7 @@ from my_library.errors import InputError
 from my_library.segmentation.nodes import Node
 from my_library.segmentation.spans import MAX_DEPTH, SEG, Paragraph, S, Span, has_word
 from my_library.text.files import read_lines
+from my_library.text.languages import Language
 from my_library.text.marks import BRACKETS, DASHES, QUOTES, pair_marks
 from my_library.text.tokens import Token, is_punctuation
 
@@ -61,7 +62,7 @@ def read_brackets(path: str | Path) -> Iterator[Node]:
         raise error(opened_at, "unbalanced brackets: the tree that begins here is never closed")
 
 
-def to_paragraph(tree: Node) -> tuple[str, Paragraph]:
+def to_paragraph(tree: Node, language: Language) -> tuple[str, Paragraph]:
     """A bracketed tree as running text and spans.
 
     Only ``S`` and ``SEG`` make spans; other nodes give way to their children. A tree whose
@@ -69,7 +70,7 @@ def to_paragraph(tree: Node) -> tuple[str, Paragraph]:
     """
     leaves = tree.leaves()
     index = {leaf.start: at for at, leaf in enumerate(leaves)}
-    text, tokens = _join([leaf.text or "" for leaf in leaves])
+    text, tokens = _join([leaf.text or "" for leaf in leaves], language)
 
     def spans(node: Node) -> list[Span]:
         children = [span for child in node.children for span in spans(child)]
@@ -84,12 +85,13 @@ def to_paragraph(tree: Node) -> tuple[str, Paragraph]:
         sentences = [Span(S, 0, len(tokens), sentences)]
     if any(child.label == "P" for child in tree.children):
         sentences = [each._replace(children=_from_lds(tokens, each.children)) for each in sentences]
-    return text, Paragraph(tokens, sentences)
+    return text, Paragraph(tokens, sentences, language)
 
 
-def _join(forms: list[str]) -> tuple[str, list[Token]]:
+def _join(forms: list[str], language: Language) -> tuple[str, list[Token]]:
     """Put the usual spaces back between tokens."""
-    pairs = pair_marks([Token(form, 2 * at, 2 * at + 1) for at, form in enumerate(forms)]).pairs
+    spaced = [Token(form, 2 * at, 2 * at + 1) for at, form in enumerate(forms)]
+    pairs = pair_marks(spaced, language).pairs
     text, tokens = "", []
     for at, form in enumerate(forms):
         clings = is_punctuation(form) and at not in pairs and form not in DASHES
@@ -98,6 +100,10 @@ def _join(forms: list[str]) -> tuple[str, list[Token]]:
         tokens.append(Token(form, len(text), len(text) + len(form)))
         text += form
     return text, tokens
+
+
+def _is_as_wide(inner: Span, outer: Span) -> bool:
+    return inner.start == outer.start and inner.end == outer.end
 
 
 def _from_lds(tokens: list[Token], spans: list[Span]) -> list[Span]:
@@ -109,7 +115,7 @@ def _from_lds(tokens: list[Token], spans: list[Span]) -> list[Span]:
     converted = []
     for span in spans:
         inner = span
-        while len(inner.children) == 1 and inner.children[0][1:3] == span[1:3]:
+        while len(inner.children) == 1 and _is_as_wide(inner.children[0], span):
             inner = inner.children[0]
         children = _from_lds(tokens, inner.children)
         first, last = tokens[span.start].form, tokens[span.end - 1].form

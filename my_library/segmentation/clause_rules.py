@@ -25,6 +25,8 @@ class _OpenClause:
 class ClauseRules(Registrable):
     """A clause finder that judges each piece between two commas. A language fills in the tests."""
 
+    code: str | None = None
+
     def opens(self, words: Sequence[str]) -> bool:
         """Whether a piece begins a subordinate clause."""
         raise NotImplementedError
@@ -78,10 +80,24 @@ def _pieces(tokens: Sequence[Token], indices: Sequence[int]) -> Iterator[tuple[l
         yield piece, follows_comma
 
 
+@ClauseRules.register("none")
+class NoClauseRules(ClauseRules):
+    """For a language without rules: only quotations and insertions are found."""
+
+    def opens(self, words: Sequence[str]) -> bool:
+        return False
+
+
+def rules_for(code: str | None) -> ClauseRules:
+    """The rules that are registered under a language's code, if there are any."""
+    return ClauseRules.by_name(code if code in ClauseRules.list_available() else "none")()
+
+
 @ClauseRules.register("de")
 class GermanClauseRules(ClauseRules):
     """A German subordinate clause ends with its verb, which tells "die" from "die"."""
 
+    code = "de"
     SUBJUNCTIONS = _words(
         """bevor dass daß ehe falls indem nachdem ob obgleich obschon obwohl sobald sodass sodaß
         sofern solange sooft soweit weil wenn wenngleich wiewohl wohingegen zumal"""
@@ -199,6 +215,7 @@ class GermanClauseRules(ClauseRules):
 
 @ClauseRules.register("en")
 class EnglishClauseRules(ClauseRules):
+    code = "en"
     SUBJUNCTIONS = _words(
         """although because if though unless until when whenever whereas wherever whether while
         whilst"""

@@ -8,13 +8,7 @@ from random import Random
 
 from my_library.segmentation.rules import is_dash
 from my_library.segmentation.spans import Paragraph, has_word, shifted
-from my_library.text.marks import (
-    DOUBLE_QUOTES,
-    SENTENCE_STARTS,
-    SINGLE_QUOTES,
-    pair_marks,
-    touches_previous,
-)
+from my_library.text.marks import DOUBLE_QUOTES, SINGLE_QUOTES, pair_marks, touches_previous
 from my_library.text.tokens import Token, is_punctuation
 
 # Outer and inner quotes.
@@ -54,12 +48,12 @@ def restyle(paragraph: Paragraph, random: Random) -> Paragraph:
     """Change all paired quotes to one other style, and all dashes too."""
     tokens = list(paragraph.tokens)
     outer, inner = random.choice(_STYLES)
-    for pair in pair_marks(tokens).pairs.items():
+    for pair in pair_marks(tokens, paragraph.language).pairs.items():
         form = tokens[pair[0]].form
         if form in DOUBLE_QUOTES or form in SINGLE_QUOTES:
             for at, new in zip(pair, outer if form in DOUBLE_QUOTES else inner, strict=True):
                 tokens[at] = tokens[at]._replace(form=new)
-    return Paragraph(restyle_dashes(tokens, random), paragraph.sentences)
+    return paragraph._replace(tokens=restyle_dashes(tokens, random))
 
 
 def restyle_dashes(tokens: list[Token], random: Random) -> list[Token]:
@@ -86,12 +80,13 @@ def brackets_to_dashes(paragraph: Paragraph, random: Random) -> Paragraph:
                 tokens[start], tokens[end - 1] = (
                     tokens[at]._replace(form="—") for at in (start, end - 1)
                 )
-    return Paragraph(restyle_dashes(tokens, random), paragraph.sentences)
+    return paragraph._replace(tokens=restyle_dashes(tokens, random))
 
 
 def choose_mark(paragraph: Paragraph, random: Random) -> int | None:
     """The index of one paired quote or bracket, if there is any."""
-    marks = [at for pair in pair_marks(paragraph.tokens).pairs.items() for at in pair]
+    pairs = pair_marks(paragraph.tokens, paragraph.language).pairs
+    marks = [at for pair in pairs.items() for at in pair]
     return random.choice(marks) if marks else None
 
 
@@ -101,7 +96,8 @@ def choose_full_stop(paragraph: Paragraph, random: Random) -> int | None:
     stops = [
         start - 1
         for _, start, _, _ in paragraph.sentences[1:]
-        if tokens[start - 1].form == "." and tokens[start].form in SENTENCE_STARTS
+        if tokens[start - 1].form == "."
+        and tokens[start].form in paragraph.language.sentence_starts
     ]
     return random.choice(stops) if stops else None
 
@@ -111,4 +107,6 @@ def remove_token(paragraph: Paragraph, index: int) -> Paragraph:
     tokens = paragraph.tokens
     width = tokens[index].end - tokens[index].start
     rest = [Token(form, start - width, end - width) for form, start, end in tokens[index + 1 :]]
-    return Paragraph(tokens[:index] + rest, shifted(paragraph.sentences, index, -1))
+    return Paragraph(
+        tokens[:index] + rest, shifted(paragraph.sentences, index, -1), paragraph.language
+    )

@@ -7,7 +7,6 @@ from more_itertools import split_when
 
 from my_library.segmentation.damage import restyle_dashes, to_spaced, to_tokens
 from my_library.segmentation.spans import SEG, Paragraph, Span, shifted, trim
-from my_library.text.marks import SENTENCE_STARTS
 from my_library.text.tokens import Token, is_punctuation
 
 _MAX_INSERTED_WORDS = 12
@@ -39,7 +38,7 @@ def mix_pieces(
 
 def insert_sentence(paragraph: Paragraph, random: Random) -> Paragraph | None:
     """Repeat a short, plain sentence between dashes in another, before a comma or a word."""
-    tokens, sentences = paragraph
+    tokens, sentences, language = paragraph
     plain = [
         (start, end)
         for start, end in (trim(tokens, each.start, each.end) for each in sentences)
@@ -59,11 +58,11 @@ def insert_sentence(paragraph: Paragraph, random: Random) -> Paragraph | None:
         return None
     at, (start, end) = random.choice(places), random.choice(plain)
     first, *rest = (token.form for token in tokens[start:end])
-    words = ["—", first.lower() if first in SENTENCE_STARTS else first, *rest, "—"]
+    words = ["—", first.lower() if first in language.sentence_starts else first, *rest, "—"]
     forms = to_spaced(tokens)
     forms[at:at] = [(word, True) for word in words]
     moved = shifted(sentences, at, len(words))
     children = moved[sentences.index(host)].children
     children.append(Span(SEG, at, at + len(words), []))
     children.sort(key=lambda child: child.start)
-    return Paragraph(restyle_dashes(to_tokens(forms), random), moved)
+    return Paragraph(restyle_dashes(to_tokens(forms), random), moved, language)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from my_library.drawable import Drawable
-from my_library.segmentation.spans import SEG, S, Span, depth, trim, walk
-from my_library.text.marks import BRACKETS, is_terminal, touches_previous
+from my_library.segmentation.spans import SEG, Paragraph, S, Span, depth, trim, walk
+from my_library.text.marks import BRACKETS, touches_previous
 from my_library.text.tokens import Token, is_punctuation
 
 
@@ -66,10 +66,11 @@ def is_inner_stop(tokens: Sequence[Token], index: int, end: int) -> bool:
     )
 
 
-def to_tree(text: str, tokens: Sequence[Token], sentence: Span, paragraph: int = 0) -> SentenceTree:
+def to_tree(text: str, paragraph: Paragraph, sentence: Span, number: int = 0) -> SentenceTree:
+    tokens = paragraph.tokens
     start, end = tokens[sentence.start].start, tokens[sentence.end - 1].end
-    children = _children(text, tokens, sentence)
-    return SentenceTree(S, start, end, children, paragraph=paragraph, depth=depth(sentence))
+    children = _children(text, paragraph, sentence)
+    return SentenceTree(S, start, end, children, paragraph=number, depth=depth(sentence))
 
 
 def _leaves(text: str, tokens: Sequence[Token], start: int, end: int) -> list[Node]:
@@ -83,14 +84,15 @@ def _leaves(text: str, tokens: Sequence[Token], start: int, end: int) -> list[No
     return leaves
 
 
-def _children(text: str, tokens: Sequence[Token], span: Span) -> list[Node]:
+def _children(text: str, paragraph: Paragraph, span: Span) -> list[Node]:
+    tokens, is_terminal = paragraph.tokens, paragraph.language.is_terminal
     nodes: list[Node] = []
     position = span.start
     interrupted: Span | None = None
     for child in span.children:
         nodes += _leaves(text, tokens, position, child.start)
         start, end = tokens[child.start].start, tokens[child.end - 1].end
-        nodes.append(Node(child.label, start, end, _children(text, tokens, child)))
+        nodes.append(Node(child.label, start, end, _children(text, paragraph, child)))
         if speech := speech_in(tokens, child):
             # A colon announces new speech.
             if interrupted and tokens[child.start - 1].form != ":":

@@ -59,10 +59,10 @@ class Pcfg(Segmenter):
         self, words: Sequence[Words], gold: Sequence[Paragraph], word_tags: Sequence[NDArray]
     ) -> Tensor:
         rules: list[tuple[int, int, int]] = []
-        for forms, (tokens, sentences) in zip(words, gold, strict=True):
-            units = Units(tokens)
+        for forms, paragraph in zip(words, gold, strict=True):
+            units = Units(paragraph)
             terminals = dict(zip(units.edges, _terminals(forms, units).tolist(), strict=False))
-            for sentence in from_actions(units, to_actions(units, sentences)):
+            for sentence in from_actions(units, to_actions(units, paragraph.sentences)):
                 _read_rules(sentence, TOP_S, terminals, rules)
         index = tuple(torch.tensor(rules, device=self.counts.device).T)
         self.counts.data.index_put_(index, self.counts.new_ones(len(rules)), accumulate=True)
@@ -71,7 +71,7 @@ class Pcfg(Segmenter):
     def segment(self, words: Sequence[Words], paragraphs: Sequence[Paragraph]) -> list[list[Span]]:
         grammar = (self.counts / self.counts.sum(-1, keepdim=True)).log().detach().cpu().numpy()
         grammar[[TOP_S, INNER_S], :, INNER_S] = -numpy.inf
-        units = [Units(each.tokens) for each in paragraphs]
+        units = list(map(Units, paragraphs))
         return [
             _Chart(grammar, _terminals(forms, each), each, self.max_width).best_sentences()
             for forms, each in zip(words, units, strict=True)

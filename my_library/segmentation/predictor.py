@@ -14,11 +14,13 @@ from my_library.errors import InputError
 from my_library.nn.fields import get_record
 from my_library.nn.predictor import TextPredictor
 from my_library.segmentation.nodes import SentenceTree, to_tree
+from my_library.segmentation.reader import SegmentReader
 from my_library.segmentation.segmenter import Segmenter
 from my_library.segmentation.spans import Paragraph, Span
 from my_library.text.conllu import Sentence
+from my_library.text.languages import Language
 from my_library.text.paragraphs import find_paragraphs
-from my_library.text.tokens import Token, tokenize
+from my_library.text.tokens import Token
 
 logger = logging.getLogger(__name__)
 
@@ -34,9 +36,14 @@ class Segmented(NamedTuple):
     text: str
     tokens: list[Token]
     sentences: list[Span]
+    language: Language
+
+    @property
+    def paragraph(self) -> Paragraph:
+        return Paragraph(self.tokens, self.sentences, self.language)
 
     def trees(self) -> list[SentenceTree]:
-        return [to_tree(self.text, self.tokens, each, self.number) for each in self.sentences]
+        return [to_tree(self.text, self.paragraph, each, self.number) for each in self.sentences]
 
 
 @Predictor.register("segmenter")
@@ -44,37 +51,45 @@ class SegmenterPredictor(TextPredictor[list[SentenceTree]]):
     """Gives the top-level sentences of a text."""
 
     _model: Segmenter
+    _dataset_reader: SegmentReader
     # The models batch by length themselves, and decode fastest with many paragraphs side by side.
     words_per_batch = 2**62
 
-    def paragraphs(self, texts: Iterable[str], source: str | None = "text") -> Iterator[Segmented]:
+    def paragraphs(
+        self, texts: Iterable[str], source: str | None = "text", language: Language | None = None
+    ) -> Iterator[Segmented]:
         """Stream the segmented paragraphs of some texts.
 
         The rule system warns of marks that it cannot balance, in a text that it calls ``source``.
-        With None it is silent.
+        With None it is silent. A ``language`` gives the tokens, if not the model's own.
         """
+        language = language or self._dataset_reader.language
         segmented = self.segment(
-            Segmented(index, number, text, tokenize(text, *span), [])
+            Segmented(index, number, text, language.tokenize(text, *span), [], language)
             for index, text in enumerate(texts)
             for number, span in enumerate(find_paragraphs(text))
         )
         for paragraph in segmented:
-            for form, start, _ in self._model.unresolved(paragraph.tokens) if source else ():
+            for form, start, _ in self._model.unresolved(paragraph.paragraph) if source else ():
                 logger.warning("%s: cannot balance the %s at offset %d", source, form, start)
             yield paragraph
 
     def segment_treebank(self, sentences: Iterable[Sentence]) -> Iterator[Segmented]:
         """Segment each CoNLL-U sentence's own text, as a paragraph."""
         texts = (sentence.surface()[0] for sentence in sentences)
+        language = self._dataset_reader.language
         return self.segment(
-            Segmented(0, n, text, tokenize(text), []) for n, text in enumerate(texts)
+            Segmented(0, n, text, language.tokenize(text), [], language)
+            for n, text in enumerate(texts)
         )
 
     def segment(self, paragraphs: Iterable[Segmented]) -> Iterator[Segmented]:
         """Fill in the sentences of paragraphs that are tokenised already."""
         for batch in constrained_batches(paragraphs, _TOKENS_AT_ONCE, get_len=_size, strict=False):
             instances = [
-                self._dataset_reader.text_to_instance(each.text, Paragraph(each.tokens, []))
+                self._dataset_reader.text_to_instance(
+                    each.text, Paragraph(each.tokens, [], self._dataset_reader.language)
+                )
                 for each in batch
             ]
             for each, sentences in zip(batch, self._run_model(instances, "sentences"), strict=True):
@@ -91,7 +106,7 @@ class SegmenterPredictor(TextPredictor[list[SentenceTree]]):
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
         paragraphs = self.segment(
-            Segmented(0, 0, get_record(each, "text"), get_record(each, "paragraph").tokens, [])
+            Segmented(0, 0, get_record(each, "text"), *get_record(each, "paragraph"))
             for each in instances
         )
         return [self._to_json(paragraph.trees()) for paragraph in paragraphs]

@@ -11,9 +11,10 @@ from allennlp.common import FromParams
 from allennlp.data import DatasetReader, Instance
 from numpy.typing import NDArray
 
-from my_library.nn.fields import RecordField, WordsField
+from my_library.nn.fields import RecordField
+from my_library.nn.reader import TextReader
 from my_library.segmentation.brackets import read_brackets, to_paragraph
-from my_library.segmentation.clause_rules import ClauseRules
+from my_library.segmentation.clause_rules import ClauseRules, rules_for
 from my_library.segmentation.damage import (
     brackets_to_dashes,
     choose_full_stop,
@@ -30,18 +31,20 @@ from my_library.segmentation.ud_teacher import (
     group_sentences,
     read_paragraph,
 )
+from my_library.text import version_1
 from my_library.text.conllu import read_conllu
 from my_library.text.corpora import data_entries, resolve
 from my_library.text.files import read_text
+from my_library.text.languages import Language
 from my_library.text.marks import touches_previous
 from my_library.text.paragraphs import find_paragraphs
-from my_library.text.tokens import Token, is_punctuation, tokenize
+from my_library.text.tokens import Token, is_punctuation
 
 BRACKET_SUFFIXES = (".mrg", ".trees")
 
 
 @dataclass
-class Teacher(FromParams):
+class SegmentData(FromParams):
     """One entry of a data path. ``repeat`` gives it more weight in training.
 
     ``mixed_copies`` adds copies with the stretches between commas mixed up, for the rules to label.
@@ -53,7 +56,7 @@ class Teacher(FromParams):
 
 
 @DatasetReader.register("segments")
-class SegmentReader(DatasetReader):
+class SegmentReader(TextReader):
     """Reads one paragraph an instance. A file's ending says where its trees come from.
 
     Text is labelled by the rule system with ``clause_rules``, ``.conllu`` by its dependency trees,
@@ -69,7 +72,8 @@ class SegmentReader(DatasetReader):
 
     def __init__(
         self,
-        clause_rules: ClauseRules,
+        clause_rules: ClauseRules | None = None,
+        language: Language | None = None,
         piece_size: int | None = None,
         restyle_rate: float = 0.0,
         damage_rate: float = 0.0,
@@ -78,8 +82,10 @@ class SegmentReader(DatasetReader):
         add_dashes: bool = False,
         **kwargs: Any,
     ) -> None:
-        super().__init__(**kwargs)
-        self.clause_rules = clause_rules
+        super().__init__(
+            language or version_1.language(clause_rules and clause_rules.code), **kwargs
+        )
+        self.clause_rules = clause_rules or rules_for(self.language.code)
         self.piece_size = piece_size
         self.restyle_rate = restyle_rate
         self.damage_rate = damage_rate
@@ -89,14 +95,14 @@ class SegmentReader(DatasetReader):
 
     def _read(self, file_path: Any) -> Iterator[Instance]:
         random = Random(0)
-        for teacher in data_entries(file_path, Teacher):
-            source = resolve(teacher.path, [".txt", ".conllu", *BRACKET_SUFFIXES])
+        for entry in data_entries(file_path, SegmentData):
+            source = resolve(entry.path, [".txt", ".conllu", *BRACKET_SUFFIXES])
             for file in source.files:
                 labelled = source.select(self._read_file(file))
                 originals = [paragraph.tokens for _, paragraph, _ in labelled]
-                for tokens in mix_pieces(originals, teacher.mixed_copies, random):
+                for tokens in mix_pieces(originals, entry.mixed_copies, random):
                     labelled.append(("", self._label(tokens), {}))
-                for text, whole, tags in labelled * teacher.repeat:
+                for text, whole, tags in labelled * entry.repeat:
                     for piece in _cut(whole, self.piece_size) if self.piece_size else [whole]:
                         for paragraph, word_tags in self._vary(piece, tags, random):
                             instance = self.text_to_instance(text, paragraph)
@@ -105,15 +111,20 @@ class SegmentReader(DatasetReader):
 
     def _read_file(self, file: Path) -> list[tuple[str, Paragraph, WordTags]]:
         if file.suffix.lower() == ".conllu":
-            return list(map(read_paragraph, group_sentences(read_conllu(file, check_trees=True))))
+            groups = group_sentences(read_conllu(file, check_trees=True))
+            return [read_paragraph(group, self.language) for group in groups]
         if file.suffix.lower() in BRACKET_SUFFIXES:
-            return [(*to_paragraph(tree), {}) for tree in read_brackets(file)]
+            return [(*to_paragraph(tree, self.language), {}) for tree in read_brackets(file)]
         text = read_text(file)
-        paragraphs = filter(None, (tokenize(text, *span) for span in find_paragraphs(text)))
+        paragraphs = filter(
+            None, (self.language.tokenize(text, *span) for span in find_paragraphs(text))
+        )
         return [(text, self._label(tokens), {}) for tokens in paragraphs]
 
     def _label(self, tokens: list[Token]) -> Paragraph:
-        return Paragraph(tokens, apply_rules(tokens, self.clause_rules))
+        return Paragraph(
+            tokens, apply_rules(tokens, self.language, self.clause_rules), self.language
+        )
 
     def _vary(
         self, piece: Paragraph, tags: WordTags, random: Random
@@ -133,7 +144,7 @@ class SegmentReader(DatasetReader):
 
     def text_to_instance(self, text: str, paragraph: Paragraph) -> Instance:  # type: ignore[override]
         """``paragraph`` has offsets into ``text``. Its sentences, if it has any, are gold."""
-        words = WordsField(_with_spacing(paragraph.tokens))
+        words = self.words_field(_with_spacing(paragraph.tokens))
         return Instance(
             {"words": words, "paragraph": RecordField(paragraph), "text": RecordField(text)}
         )
@@ -165,4 +176,6 @@ def _cut(paragraph: Paragraph, size: int) -> Iterator[Paragraph]:
     for group in groups:
         start, end = group[0].start, group[-1].end
         if end - start <= 4 * size:
-            yield Paragraph(paragraph.tokens[start:end], shifted(group, -1, -start))
+            yield Paragraph(
+                paragraph.tokens[start:end], shifted(group, -1, -start), paragraph.language
+            )

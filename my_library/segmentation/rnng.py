@@ -94,7 +94,7 @@ class Rnng(TransitionSegmenter):
                 scorer.word_states[row][
                     [at for at, t in enumerate(tokens) if not is_punctuation(t.form)]
                 ]
-                for row, (tokens, _) in enumerate(gold)
+                for row, (tokens, _, _) in enumerate(gold)
             ]
         )
         hashes = torch.as_tensor(numpy.concatenate(word_tags), device=states.device).flatten()

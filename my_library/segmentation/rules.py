@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterable, Sequence
 
 from my_library.errors import InputError
 from my_library.segmentation.spans import MAX_DEPTH, SEG, S, Span, has_word, trim
+from my_library.text.languages import Language
 from my_library.text.marks import (
     DASHES,
     QUOTES,
     find_sentence_starts,
-    is_terminal,
     pair_marks,
     touches_previous,
 )
@@ -26,27 +26,36 @@ ClauseFinder = Callable[[Sequence[Token], Sequence[int]], Iterable[Range]]
 
 
 def apply_rules(
-    tokens: Sequence[Token], find_clauses: ClauseFinder, starts: Sequence[int] | None = None
+    tokens: Sequence[Token],
+    language: Language,
+    find_clauses: ClauseFinder,
+    starts: Sequence[int] | None = None,
 ) -> list[Span]:
     """The sentences of a paragraph. ``starts`` gives the sentence boundaries, if they are known.
 
-    >>> from my_library.text.tokens import tokenize
-    >>> first, second = apply_rules(tokenize("Er rief: »Halt!« Ich blieb."), lambda *_: [])
+    >>> from my_library.configs import load_language
+    >>> tokens = (german := load_language("de")).tokenize("Er rief: »Halt!« Ich blieb.")
+    >>> first, second = apply_rules(tokens, german, lambda *_: [])
     >>> first.children[0]
     Span(label='SEG', start=3, end=7, children=[Span(label='S', start=4, end=6, children=[])])
     """
-    starts = find_sentence_starts(tokens) if starts is None else starts
-    return _Rules(tokens, find_clauses, starts).sentences(0, len(tokens), 0)
+    starts = find_sentence_starts(tokens, language) if starts is None else starts
+    return _Rules(tokens, language, find_clauses, starts).sentences(0, len(tokens), 0)
 
 
 class _Rules:
     def __init__(
-        self, tokens: Sequence[Token], find_clauses: ClauseFinder, starts: Sequence[int]
+        self,
+        tokens: Sequence[Token],
+        language: Language,
+        find_clauses: ClauseFinder,
+        starts: Sequence[int],
     ) -> None:
         self.tokens = tokens
         self.find_clauses = find_clauses
         self.starts = set(starts)
-        self.pairs = pair_marks(tokens).pairs
+        self.pairs = pair_marks(tokens, language).pairs
+        self.is_terminal = language.is_terminal
 
     def outside_pairs(self, start: int, end: int) -> list[int]:
         """The indices of a range, with each pair of marks standing as its opening mark."""
@@ -116,10 +125,10 @@ class _Rules:
         ending = [token.form for token in tokens[trim(tokens, first, last)[1] : last]]
         before = tokens[first - 1].form if has_word(tokens, host_start, first) else ""
         after = tokens[last + 1].form if last + 1 < len(tokens) else "."
-        if before == ":" or any(is_terminal(form) or form == "," for form in ending):
+        if before == ":" or any(self.is_terminal(form) or form == "," for form in ending):
             return True
         is_set_off = before in ("", ",", ";") or before in DASHES
-        return is_set_off and (after in (",", ";") or is_terminal(after) or after in DASHES)
+        return is_set_off and (after in (",", ";") or self.is_terminal(after) or after in DASHES)
 
     def fit(self, clause: Range, enclosed: Sequence[Span], start: int, end: int) -> Range | None:
         """A clause with its closing comma, if it is a part of the range set off by punctuation."""

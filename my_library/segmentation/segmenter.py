@@ -11,7 +11,7 @@ from torch import Tensor
 
 from my_library.nn.model import ScoredModel
 from my_library.nn.words import Words
-from my_library.segmentation.clause_rules import ClauseRules
+from my_library.segmentation.clause_rules import ClauseRules, rules_for
 from my_library.segmentation.metrics import brackets, clauses
 from my_library.segmentation.rules import apply_rules
 from my_library.segmentation.search import Scorer, action_loss, best_actions
@@ -36,7 +36,7 @@ class Segmenter(ScoredModel):
     def segment(self, words: Sequence[Words], paragraphs: Sequence[Paragraph]) -> list[list[Span]]:
         raise NotImplementedError
 
-    def unresolved(self, tokens: Sequence[Token]) -> list[Token]:
+    def unresolved(self, paragraph: Paragraph) -> list[Token]:
         """The quotes and brackets that the model had to leave as plain punctuation."""
         return []
 
@@ -51,7 +51,7 @@ class Segmenter(ScoredModel):
         if self.training:
             return {"loss": self.compute_loss(words, paragraph, word_tags)}
         found = self.segment(words, paragraph)
-        for (tokens, gold), ours in zip(paragraph, found, strict=True):
+        for (tokens, gold, _), ours in zip(paragraph, found, strict=True):
             if gold:
                 self.scores.compare("f1", brackets(tokens, ours), brackets(tokens, gold))
                 self.scores.compare("clause_f1", clauses(tokens, ours), clauses(tokens, gold))
@@ -71,7 +71,7 @@ class TransitionSegmenter(Segmenter):
     def compute_loss(
         self, words: Sequence[Words], gold: Sequence[Paragraph], word_tags: Sequence[NDArray]
     ) -> Tensor:
-        units = [Units(each.tokens) for each in gold]
+        units = list(map(Units, gold))
         actions = [to_actions(a, b.sentences) for a, b in zip(units, gold, strict=True)]
         scorer = self.start(words, units)
         return action_loss(scorer, actions) + self.side_loss(scorer, gold, word_tags)
@@ -82,7 +82,7 @@ class TransitionSegmenter(Segmenter):
         return 0.0
 
     def segment(self, words: Sequence[Words], paragraphs: Sequence[Paragraph]) -> list[list[Span]]:
-        units = [Units(each.tokens) for each in paragraphs]
+        units = list(map(Units, paragraphs))
         return list(
             map(from_actions, units, best_actions(self.start(words, units), self.beam_size))
         )
@@ -90,16 +90,23 @@ class TransitionSegmenter(Segmenter):
 
 @Model.register("rule_segmenter")
 class RuleSegmenter(Segmenter):
-    """The rule system behind the interface of a model, so that it is used and scored like one."""
+    """The rule system behind the interface of a model, so that it is used and scored like one.
 
-    def __init__(self, vocab: Vocabulary, clause_rules: ClauseRules, **kwargs: Any) -> None:
+    Without ``clause_rules``, it takes those of the reader's language.
+    """
+
+    def __init__(
+        self, vocab: Vocabulary, clause_rules: ClauseRules | None = None, **kwargs: Any
+    ) -> None:
         super().__init__(vocab, **kwargs)
         self.clause_rules = clause_rules
         # AllenNLP asks a model's first parameter for its device.
         self.device_marker = torch.nn.Parameter(torch.zeros(0))
 
     def segment(self, words: Sequence[Words], paragraphs: Sequence[Paragraph]) -> list[list[Span]]:
-        return [apply_rules(each.tokens, self.clause_rules) for each in paragraphs]
+        rules = self.clause_rules or rules_for(paragraphs[0].language.code)
+        return [apply_rules(each.tokens, each.language, rules) for each in paragraphs]
 
-    def unresolved(self, tokens: Sequence[Token]) -> list[Token]:
-        return [tokens[at] for at in pair_marks(tokens).unbalanced]
+    def unresolved(self, paragraph: Paragraph) -> list[Token]:
+        tokens, _, language = paragraph
+        return [tokens[at] for at in pair_marks(tokens, language).unbalanced]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
+from my_library.text.languages import Language
 from my_library.text.marks import BRACKETS, DASHES, QUOTES
 from my_library.text.tokens import Token, is_punctuation
 
@@ -29,6 +30,7 @@ class Paragraph(NamedTuple):
 
     tokens: list[Token]
     sentences: list[Span]
+    language: Language
 
 
 def walk(spans: Iterable[Tree]) -> Iterator[Tree]:

@@ -10,9 +10,8 @@ from collections.abc import Iterable, Sequence
 import numpy
 from numpy.typing import NDArray
 
-from my_library.segmentation.spans import MAX_DEPTH, SEG, S, Span
-from my_library.text.marks import SENTENCE_STARTS
-from my_library.text.tokens import Token, is_punctuation
+from my_library.segmentation.spans import MAX_DEPTH, SEG, Paragraph, S, Span
+from my_library.text.tokens import is_punctuation
 
 SHIFT, REDUCE, OPEN_S, OPEN_SEG = range(4)
 NUM_ACTIONS = 4
@@ -23,12 +22,13 @@ _LABELS = {OPEN_S: S, OPEN_SEG: SEG}
 class Units:
     """A paragraph's units. Unit ``i`` is the tokens ``edges[i]:edges[i + 1]``."""
 
-    def __init__(self, tokens: Sequence[Token]) -> None:
-        forms = [token.form for token in tokens]
+    def __init__(self, paragraph: Paragraph) -> None:
+        forms = [token.form for token in paragraph.tokens]
+        may_start = paragraph.language.sentence_starts.__contains__
         is_mark = numpy.fromiter(map(is_punctuation, forms), bool)
-        is_start = is_mark | numpy.fromiter(map(SENTENCE_STARTS.__contains__, forms), bool)
+        is_start = is_mark | numpy.fromiter(map(may_start, forms), bool)
         starts = numpy.flatnonzero(numpy.concatenate([[True], is_start[1:] | is_mark[:-1]]))
-        self.edges: list[int] = [*starts.tolist(), len(tokens)]
+        self.edges: list[int] = [*starts.tolist(), len(forms)]
         self.is_word: NDArray = ~is_mark[starts]
 
     def __len__(self) -> int:
@@ -38,8 +38,9 @@ class Units:
 def to_actions(units: Units, sentences: Iterable[Span]) -> list[int]:
     """The actions that build a tree. A span that no action can build is replaced by its children.
 
-    >>> from my_library.text.tokens import tokenize
-    >>> units = Units(tokenize("Wenn es geht, gern."))
+    >>> from my_library.configs import load_language
+    >>> german = load_language("de")
+    >>> units = Units(Paragraph(german.tokenize("Wenn es geht, gern."), [], german))
     >>> actions = to_actions(units, [Span(S, 0, 6, [Span(SEG, 0, 4, [])])])
     >>> actions == [OPEN_S, OPEN_SEG, SHIFT, SHIFT, REDUCE, SHIFT, SHIFT, REDUCE]
     True

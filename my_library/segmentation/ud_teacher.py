@@ -8,7 +8,7 @@ from zlib import crc32
 from my_library.segmentation.rules import Range, apply_rules
 from my_library.segmentation.spans import Paragraph
 from my_library.text.conllu import Row, Sentence
-from my_library.text.tokens import tokenize
+from my_library.text.languages import Language
 
 _CLAUSAL = ("acl", "advcl", "ccomp", "csubj")
 _SENTENCES_PER_PARAGRAPH = 6
@@ -56,7 +56,9 @@ def group_sentences(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
         yield group
 
 
-def read_paragraph(sentences: Sequence[Sentence]) -> tuple[str, Paragraph, WordTags]:
+def read_paragraph(
+    sentences: Sequence[Sentence], language: Language
+) -> tuple[str, Paragraph, WordTags]:
     """The text of some sentences, its tree with their boundaries and clauses, and its tags."""
     text = ""
     offsets: list[int] = []
@@ -73,11 +75,12 @@ def read_paragraph(sentences: Sequence[Sentence]) -> tuple[str, Paragraph, WordT
             for (start, _), each in zip(spans, _tag_words(words, found), strict=True):
                 tags.setdefault(len(text) + start, each)
         text += surface + " "
-    tokens = tokenize(text)
+    tokens = language.tokenize(text)
     positions = [token.start for token in tokens]
     clauses = [(bisect_left(positions, a), bisect_left(positions, b)) for a, b in character_ranges]
     starts = [bisect_left(positions, offset) for offset in offsets]
-    return text, Paragraph(tokens, apply_rules(tokens, lambda *_: clauses, starts)), tags
+    trees = apply_rules(tokens, language, lambda *_: clauses, starts)
+    return text, Paragraph(tokens, trees, language), tags
 
 
 def _tag_words(words: Sequence[Row], clauses: dict[Range, str]) -> Iterator[tuple[int, ...]]:

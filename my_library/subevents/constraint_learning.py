@@ -14,9 +14,12 @@ from torch import Tensor
 
 from my_library.errors import InputError
 from my_library.nn.model import ScoredModel
+from my_library.nn.reader import TextReader
 from my_library.subevents.constraints import Rectifier, choose_triples, gather_triples, pair_vectors
 from my_library.subevents.documents import RELATIONS
 from my_library.subevents.reader import read_examples
+from my_library.text import version_1
+from my_library.text.languages import Language
 
 # The authors thin out triples that are mostly NoRel, by the sum of their three label indices.
 _KEPT = torch.tensor([1.0] * 7 + [0.1, 0.1, 0.0001], dtype=torch.float64)
@@ -24,21 +27,23 @@ _MAX_TRIPLES = 2_000_000
 
 
 @DatasetReader.register("event_triples")
-class TripleReader(DatasetReader):
+class TripleReader(TextReader):
     """One instance for each way to label three pairs: 512, or 64 without segments.
 
     A configuration is legal if it occurs in the documents. Its ``weight`` is its share of the rows
     that the paper samples: half of them real triples, and half unseen configurations.
     """
 
-    def __init__(self, use_segments: bool = True, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
+    def __init__(
+        self, use_segments: bool = True, language: Language | None = None, **kwargs: Any
+    ) -> None:
+        super().__init__(language or version_1.language("en"), **kwargs)
         self.use_segments = use_segments
 
     def _read(self, file_path: Any) -> Iterator[Instance]:
         # Shape: (8, 8, 8), where a pair's code is its relation + 4 z
         counts = torch.zeros(8, 8, 8, dtype=torch.float64)
-        for _, _, gold in read_examples(file_path):
+        for _, _, gold in read_examples(file_path, self.language):
             if gold:
                 pairs = gold.relations + 4 * gold.same_segment * self.use_segments
                 triples = gather_triples(pairs, choose_triples(len(pairs), _MAX_TRIPLES))

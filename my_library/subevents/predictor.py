@@ -12,8 +12,9 @@ from my_library.nn.predictor import TextPredictor
 from my_library.subevents.documents import Document
 from my_library.subevents.hierarchy import EventHierarchy
 from my_library.subevents.layout import lay_out
-from my_library.subevents.reader import Example
+from my_library.subevents.reader import EventReader, Example
 from my_library.subevents.records import from_json
+from my_library.text.languages import Language
 
 MAX_DOCUMENT_TOKENS = 50_000
 
@@ -21,6 +22,8 @@ MAX_DOCUMENT_TOKENS = 50_000
 @Predictor.register("subevents")
 class SubeventPredictor(TextPredictor[EventHierarchy]):
     """Finds the events of a text, unless they are given, and relates them."""
+
+    _dataset_reader: EventReader
 
     def __call__(
         self, text: str, events: Iterable[tuple[int, int]] | None = None
@@ -38,7 +41,7 @@ class SubeventPredictor(TextPredictor[EventHierarchy]):
 
     def relate(self, documents: Iterable[Document]) -> list[EventHierarchy]:
         """A document's own events are kept, and its links ignored."""
-        examples = list(map(_to_example, documents))
+        examples = [_to_example(each, self._dataset_reader.language) for each in documents]
         return self._run_model(
             list(map(self._dataset_reader.text_to_instance, examples)), "hierarchy"
         )
@@ -53,7 +56,7 @@ class SubeventPredictor(TextPredictor[EventHierarchy]):
         record = super().load_line(line)
         # Bad events and too many tokens are refused here, where the line is known.
         if len((document := _to_document(record)).text) > MAX_DOCUMENT_TOKENS:
-            _to_example(document)
+            _to_example(document, self._dataset_reader.language)
         return record
 
     def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
@@ -70,8 +73,8 @@ def _to_document(record: JsonDict) -> Document:
     return from_json("", record)
 
 
-def _to_example(document: Document) -> Example:
-    layout = lay_out(document.text)
+def _to_example(document: Document, language: Language) -> Example:
+    layout = lay_out(document.text, language)
     if (size := len(layout.tokens)) > MAX_DOCUMENT_TOKENS:
         raise InputError(
             f"the document has {size:,} tokens, and the limit is {MAX_DOCUMENT_TOKENS:,}: "

@@ -13,13 +13,16 @@ from allennlp.data import DatasetReader, Instance
 from torch import Tensor
 
 from my_library.errors import InputError
-from my_library.nn.fields import RecordField, WordsField
+from my_library.nn.fields import RecordField
+from my_library.nn.reader import TextReader
 from my_library.subevents.documents import Document, Event, close
 from my_library.subevents.eventseg import label_boundaries, same_segment
 from my_library.subevents.formats import ANNOTATED_SUFFIXES, located, read_documents
 from my_library.subevents.layout import Layout, lay_out
+from my_library.text import version_1
 from my_library.text.corpora import data_entries, resolve
 from my_library.text.files import read_text
+from my_library.text.languages import Language
 
 
 class Gold(NamedTuple):
@@ -42,16 +45,16 @@ class Example(NamedTuple):
 
 
 @dataclass
-class Corpus(FromParams):
+class EventData(FromParams):
     """One entry of a data path. ``segments`` is a JSON file of EventSeg labels to use for it."""
 
     path: str
     segments: str | None = None
 
 
-def read_examples(data_path: Any) -> Iterator[Example]:
+def read_examples(data_path: Any, language: Language) -> Iterator[Example]:
     """A ``#PART`` is a share of all the documents, in the order of their file names."""
-    for corpus in data_entries(data_path, Corpus):
+    for corpus in data_entries(data_path, EventData):
         source = resolve(corpus.path, ANNOTATED_SUFFIXES)
         reference = None
         if corpus.segments:
@@ -60,12 +63,14 @@ def read_examples(data_path: Any) -> Iterator[Example]:
         documents = [document for file in source.files for document in read_documents(file)]
         for document in source.select(documents):
             with located(corpus.segments or document.name):
-                example = _label(document, reference and reference[Path(document.name).stem])
+                example = _label(
+                    document, language, reference and reference[Path(document.name).stem]
+                )
             yield example
 
 
-def _label(document: Document, reference: dict[str, list] | None) -> Example:
-    layout = lay_out(document.text)
+def _label(document: Document, language: Language, reference: dict[str, list] | None) -> Example:
+    layout = lay_out(document.text, language)
     if document.events is None:
         return Example(document, layout)
     if reference:
@@ -81,13 +86,16 @@ def _label(document: Document, reference: dict[str, list] | None) -> Example:
 
 
 @DatasetReader.register("events")
-class EventReader(DatasetReader):
+class EventReader(TextReader):
     """Reads HiEve and IC XML, tsvx, MAVEN-ERE and our JSON lines, and closes their links."""
 
+    def __init__(self, language: Language | None = None, **kwargs: Any) -> None:
+        super().__init__(language or version_1.language("en"), **kwargs)
+
     def _read(self, file_path: Any) -> Iterator[Instance]:
-        return map(self.text_to_instance, read_examples(file_path))
+        return map(self.text_to_instance, read_examples(file_path, self.language))
 
     def text_to_instance(self, example: Example) -> Instance:  # type: ignore[override]
         # An encoder needs a word, even for an empty document.
         words = [token.form for token in example.layout.tokens] or ["."]
-        return Instance({"words": WordsField(words), "example": RecordField(example)})
+        return Instance({"words": self.words_field(words), "example": RecordField(example)})

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from my_library.text.languages import Language
 from my_library.text.tokens import Token, is_punctuation
 
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
@@ -10,45 +11,6 @@ DOUBLE_QUOTES = frozenset(['"', "``", "''", "„", "“", "”", "‟", "»", "�
 SINGLE_QUOTES = frozenset("'`‚‘’‛›‹")
 QUOTES = DOUBLE_QUOTES | SINGLE_QUOTES
 DASHES = frozenset(["-", "--", "---", "–", "—", "―"])
-_CLOSERS = {
-    **BRACKETS,
-    '"': '" “ ”',
-    "``": "'' \"",
-    "''": "''",
-    "„": "“ ” \" ''",
-    "“": '” “ "',
-    "”": "”",
-    "‟": "”",
-    "»": "« »",
-    "«": "»",
-    "'": "' ’",
-    "`": "'",
-    "‚": "‘ ’ '",
-    "‘": "’ '",
-    "‛": "’",
-    "›": "‹",
-    "‹": "›",
-}
-_CLOSING_MARKS = frozenset(" ".join(_CLOSERS.values()).split())
-_ABBREVIATIONS = frozenset(
-    """Aug Bros Co Corp Dec Dez Feb Inc Jan Jh Jr Ltd Mill Mio Mrd No Nov Oct Okt Sep Sept Str a.m
-    p.m etc ff usf usw""".split()
-)
-# Capitalised, these words mostly begin a sentence, even after an initial or no mark at all.
-SENTENCE_STARTS = frozenset(
-    """Aber Alle Allerdings Alles Als Also Am An Auch Auf Aus Außerdem Bei Beim Bereits Bis Bisher
-    Da Dabei Dafür Daher Damit Danach Dann Das Dazu Dem Den Denn Dennoch Der Deshalb Die Dies Diese
-    Dieser Dieses Doch Dort Du Durch Ein Eine Einem Einen Einer Einige Er Erst Es Für Gegen Gestern
-    Habe Heute Hier Ich Ihr Im Immer In Inzwischen Jetzt Kein Keine Laut Leider Man Mehr Mein Meine
-    Mit Nach Nachdem Neben Nicht Noch Nun Nur Ob Obwohl Ohne Schon Sehr Sein Seine Seit Sie So Trotz
-    Um Und Unser Unsere Unter Viele Vom Von Vor Warum Was Wegen Weil Wenn Wer Wie Wir Wo Während Zu
-    Zudem Zum Zur Zwar Über A After And As At But For He How However If It My Our Please She Thanks
-    That The Then There These They This We What When You""".split()
-)
-_SAYING = frozenset(
-    """added answered asked asks called cried exclaimed replied said says shouted
-    whispered""".split()
-)
 
 
 class Pairing(NamedTuple):
@@ -56,10 +18,6 @@ class Pairing(NamedTuple):
 
     pairs: dict[int, int]
     unbalanced: list[int]
-
-
-def is_terminal(form: str) -> bool:
-    return form[0] in ".!?…" and is_punctuation(form)
 
 
 def touches_previous(tokens: Sequence[Token], index: int) -> bool:
@@ -76,22 +34,24 @@ def _direction(tokens: Sequence[Token], index: int) -> int:
     return right - left
 
 
-def pair_marks(tokens: Sequence[Token]) -> Pairing:
+def pair_marks(tokens: Sequence[Token], language: Language) -> Pairing:
     """Match the quotes and brackets of a paragraph, in any quotation style."""
+    closers = language.quotation_pairs | {mark: [closer] for mark, closer in BRACKETS.items()}
+    marks = set(closers).union(*closers.values())
     pairs: dict[int, int] = {}
     unbalanced: list[int] = []
     stack: list[int] = []
     for index, token in enumerate(tokens):
-        if token.form not in _CLOSERS and token.form not in _CLOSING_MARKS:
+        if token.form not in marks:
             continue
         direction = _direction(tokens, index) if token.form in QUOTES else 0
         # Looking a few marks deep is enough for real text and keeps the time linear.
-        openers = [at for at in stack[-8:] if token.form in _CLOSERS[tokens[at].form].split()]
+        openers = [at for at in stack[-8:] if token.form in closers[tokens[at].form]]
         if openers and direction <= 0:
             while (opener := stack.pop()) != openers[-1]:
                 unbalanced.append(opener)
             pairs[opener] = index
-        elif token.form in _CLOSERS and direction >= 0:
+        elif token.form in closers and direction >= 0:
             stack.append(index)
         else:
             unbalanced.append(index)
@@ -101,34 +61,41 @@ def pair_marks(tokens: Sequence[Token]) -> Pairing:
     )
 
 
-def _is_abbreviation(tokens: Sequence[Token], stop: int, next_word: str) -> bool:
+def _is_abbreviation(tokens: Sequence[Token], stop: int, language: Language) -> bool:
     if tokens[stop].form != "." or not touches_previous(tokens, stop):
         return False
     word = tokens[stop - 1].form
     is_short = word.isalpha() and len(word) == 1 or word.isdigit() and len(word) <= 3
     is_dotted = "." in word and len(word) <= 7 and word[0].isalpha()
-    return (is_short or is_dotted or word in _ABBREVIATIONS) and next_word not in SENTENCE_STARTS
+    is_listed = word in language.abbreviations
+    goes_on = tokens[stop + 1].form not in language.sentence_starts
+    return (is_short or is_dotted or is_listed) and goes_on
 
 
-def _is_reporting_clause(tokens: Sequence[Token], stop: int, index: int) -> bool:
+def _is_reporting_clause(
+    tokens: Sequence[Token], stop: int, index: int, language: Language
+) -> bool:
     """Whether a capital after a quoted "?" or "!" is only a name or "I", as in '"Go!" Ann said.'"""
     if tokens[stop].form == "." or tokens[index - 1].form not in QUOTES or index != stop + 2:
         return False
-    is_name = tokens[index].form not in SENTENCE_STARTS
-    return is_name and any(each.form in _SAYING for each in tokens[index + 1 : index + 3])
+    is_name = tokens[index].form not in language.sentence_starts
+    return is_name and any(
+        each.form in language.saying_verbs for each in tokens[index + 1 : index + 3]
+    )
 
 
-def find_sentence_starts(tokens: Sequence[Token]) -> list[int]:
+def find_sentence_starts(tokens: Sequence[Token], language: Language) -> list[int]:
     """The tokens that follow the end of a sentence, whether inside a quotation or not.
 
-    >>> from my_library.text.tokens import tokenize
-    >>> find_sentence_starts(tokenize("Am 3. Mai? »Ja!« rief sie. »Gut.« So."))
+    >>> from my_library.configs import load_language
+    >>> german = load_language("de")
+    >>> find_sentence_starts(german.tokenize("Am 3. Mai? »Ja!« rief sie. »Gut.« So."), german)
     [5, 12, 16]
     """
     starts: list[int] = []
     stop = None
     for index, token in enumerate(tokens):
-        if is_terminal(token.form):
+        if language.is_terminal(token.form):
             stop = index
         elif token.form in (",", ";", ":") or token.form == ")" and tokens[index - 1].form != ".":
             stop = None
@@ -143,9 +110,9 @@ def find_sentence_starts(tokens: Sequence[Token]) -> list[int]:
             if (
                 has_word
                 and not token.form[0].islower()
-                and not _is_reporting_clause(tokens, stop, index)
+                and not _is_reporting_clause(tokens, stop, index, language)
                 and not (is_glued and not token.form.istitle())
-                and not (index == stop + 1 and _is_abbreviation(tokens, stop, token.form))
+                and not (index == stop + 1 and _is_abbreviation(tokens, stop, language))
             ):
                 starts.append(start)
             stop = None

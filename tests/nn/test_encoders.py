@@ -6,7 +6,7 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from my_library import InputError
 from my_library.nn.bilstm import PaddedBiLstm
-from my_library.nn.int8 import Int8Linear
+from my_library.nn.int8 import FrozenLinear
 from my_library.nn.transformer_encoder import TransformerEncoder
 from my_library.nn.windows import cover
 
@@ -43,16 +43,20 @@ def test_text_longer_than_the_transformer_is_not_truncated(tiny_encoder):
 
 
 def test_only_trained_tensors_are_saved(tiny_encoder):
-    assert list(TransformerEncoder(tiny_encoder, [1, 2]).state_dict()) == ["mix"]
+    assert list(TransformerEncoder(tiny_encoder, [1, 2]).state_dict()) == [
+        "mix",
+        "subwords.window_size",
+        "subwords.leading_space",
+    ]
     tuned = TransformerEncoder(tiny_encoder, [1], trainable=True)
     tuned([["ab", "c"]])[0, 0, 0].backward()
-    assert all(each.grad is not None for each in tuned.transformer.parameters())
+    assert all(each.grad is not None for each in tuned.backbone.transformer.parameters())
     assert len(tuned.state_dict()) > 10 and not any("layer.1." in key for key in tuned.state_dict())
 
 
 def test_training_encodes_a_text_once_and_prediction_keeps_nothing(tiny_encoder):
     encoder, calls = TransformerEncoder(tiny_encoder, [1]), []
-    encoder.transformer.register_forward_hook(lambda *_: calls.append(1))
+    encoder.backbone.transformer.register_forward_hook(lambda *_: calls.append(1))
     for mode in (False, False, True, True):
         encoder.train(mode)([["ab"]])
     assert len(calls) == 3
@@ -60,17 +64,27 @@ def test_training_encodes_a_text_once_and_prediction_keeps_nothing(tiny_encoder)
 
 def test_models_alive_together_share_the_frozen_outputs(tiny_encoder):
     first, second, calls = *(TransformerEncoder(tiny_encoder, [2]) for _ in range(2)), []
-    second.transformer.register_forward_hook(lambda *_: calls.append(1))
+    second.backbone.transformer.register_forward_hook(lambda *_: calls.append(1))
     torch.testing.assert_close(first.train()([["ab"]]), second.train()([["ab"]]))
     assert not calls
 
 
-def test_fresh_adapters_change_nothing_and_trained_ones_reload(tiny_encoder):
+def test_a_full_cache_changes_no_vector(tiny_encoder):
+    words = [["ab"], ["cd"], ["ef"]]
+    small = TransformerEncoder(tiny_encoder, [1], cache_gigabytes=600e-9).train()
+    roomy = TransformerEncoder(tiny_encoder, [1]).train()
+    for _ in range(2):
+        torch.testing.assert_close(small(words), roomy(words))
+    assert (len(small._cache.outputs), len(roomy._cache.outputs)) == (2, 3)
+
+
+@pytest.mark.parametrize("int8", [False, True])
+def test_fresh_adapters_change_nothing_and_trained_ones_reload(tiny_encoder, int8):
     def build():
-        return TransformerEncoder(tiny_encoder, [1, 2], adapted_layers=1, int8=True)
+        return TransformerEncoder(tiny_encoder, [1, 2], adapted_layers=1, int8=int8)
 
     words, encoder = [["ab", "c"], ["Wort", "für", "Wort"]], build()
-    plain = TransformerEncoder(tiny_encoder, [1, 2], int8=True).eval()(words)
+    plain = TransformerEncoder(tiny_encoder, [1, 2], int8=int8).eval()(words)
     torch.testing.assert_close(encoder.eval()(words), plain, atol=0.01, rtol=0)
     optimizer = torch.optim.Adam([p for p in encoder.parameters() if p.requires_grad], 0.02)
     encoder.train()(words)[..., 0].sum().backward()
@@ -78,7 +92,7 @@ def test_fresh_adapters_change_nothing_and_trained_ones_reload(tiny_encoder):
     trained = encoder.eval()(words)
     assert trained[..., 0].sum() < plain[..., 0].sum() - 0.1
     torch.testing.assert_close(encoder.train()(words), trained, atol=0.1, rtol=0)
-    assert {key.rpartition(".")[2] for key in encoder.state_dict()} == {"mix", "down", "up"}
+    assert {key.rpartition(".")[2] for key in encoder.backbone.state_dict()} == {"down", "up"}
     (other := build().eval())(words)
     other.load_state_dict(encoder.state_dict())
     assert torch.equal(other(words), trained)
@@ -98,7 +112,7 @@ def test_8_bit_products_and_gradients_are_close_to_exact_ones():
     inputs = torch.randn(4, 256) * torch.tensor([[1.0], [1000.0], [0.001], [0.0]])
     inputs.requires_grad_()
     results = []
-    for layer in (exact, Int8Linear(exact)):
+    for layer in (exact, FrozenLinear(exact, int8=True)):
         outputs = layer(inputs)
         results.append([outputs, *torch.autograd.grad(outputs @ exact.bias, inputs, torch.ones(4))])
     for expected, found in zip(*results, strict=True):
@@ -108,7 +122,7 @@ def test_8_bit_products_and_gradients_are_close_to_exact_ones():
 def test_bad_settings(tiny_encoder, tmp_path):
     with pytest.raises(InputError, match="layers 0 to 2"):
         TransformerEncoder(tiny_encoder, [3])
-    with pytest.raises(InputError, match="adapted_layers needs int8"):
-        TransformerEncoder(tiny_encoder, [2], adapted_layers=1)
+    with pytest.raises(InputError, match="adapted_layers must be below 2"):
+        TransformerEncoder(tiny_encoder, [2], adapted_layers=2)
     with pytest.raises(InputError, match="cannot load the encoder"):
         TransformerEncoder(str(tmp_path), [1])

@@ -1,13 +1,11 @@
 import shlex
 import sys
 
-import numpy
 import pytest
 from hypothesis import given, settings
 
 import my_library
 from my_library import InputError
-from my_library.nn.fields import RecordField
 from my_library.parsing.lemmas import apply_rule, find_rule
 from my_library.text.conllu import read_conllu
 from tests.support import STORY, TREEBANK, assert_one_tree, run, texts
@@ -49,12 +47,6 @@ def test_speech_is_a_segment_with_its_quotes_and_a_title_is_none(parser, monkeyp
     monkeypatch.setattr(parser, "split", "all")
     ((_, frame),) = parser.frame_texts(["»Lies«, sagte sie über »Nebel« (ein Buch)."])
     assert [" ".join(frame.forms[a:b]) for a, b in frame.segments] == ["» Lies «", "( ein Buch )"]
-
-
-def test_head_costs_steer_the_tree(parser):
-    instance = parser._dataset_reader.text_to_instance(["Wer", "ruft", "?"])
-    instance.add_field("head_costs", RecordField(1000 * (1 - numpy.eye(4)[[3, 1, 0]])))
-    assert [word.head for word in parser._run_model([instance], "analyses")[0]] == [3, 1, 0]
 
 
 @pytest.mark.parametrize("split", ["auto", "off", "paper", "all"])

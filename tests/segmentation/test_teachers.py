@@ -15,21 +15,21 @@ from my_library.segmentation.rules import apply_rules
 from my_library.segmentation.spans import Paragraph, Span
 from my_library.segmentation.ud_teacher import read_paragraph
 from my_library.text.conllu import read_conllu
-from my_library.text.tokens import tokenize
 from scripts.reported_speech import make_reports
-from tests.support import DATA, FIXTURES, STORY, TREEBANK, needs_data, outline, texts
+from tests.support import DATA, FIXTURES, GERMAN, STORY, TREEBANK, needs_data, outline, texts
 
 
 def drawn(text, paragraph):
-    return outline(to_tree(text, paragraph.tokens, each) for each in paragraph.sentences)
+    return outline(to_tree(text, paragraph, each) for each in paragraph.sentences)
 
 
 def labelled(text):
-    return Paragraph(tokens := tokenize(text), apply_rules(tokens, GermanClauseRules()))
+    tokens = GERMAN.tokenize(text)
+    return Paragraph(tokens, apply_rules(tokens, GERMAN, GermanClauseRules()), GERMAN)
 
 
 def test_clauses_are_read_off_dependency_trees():
-    assert drawn(*read_paragraph(list(read_conllu(TREEBANK))[:4])[:2]) == (
+    assert drawn(*read_paragraph(list(read_conllu(TREEBANK))[:4], GERMAN)[:2]) == (
         "(S Der Kutter liegt im Hafen .) (S (SEG Wenn es regnet ,) bleiben wir hier .) "
         "(S Die Frau , (SEG die dort wohnt ,) singt .) (S Marte sagt , (SEG dass der Wind dreht) .)"
     )
@@ -37,7 +37,7 @@ def test_clauses_are_read_off_dependency_trees():
 
 def test_a_damaged_copy_is_the_damaged_text_under_the_old_tree():
     damaged = remove_token(labelled("»Komm«, rief er."), 2)
-    assert damaged.tokens == tokenize("»Komm, rief er.")
+    assert damaged.tokens == GERMAN.tokenize("»Komm, rief er.")
     assert drawn("»Komm, rief er.", damaged) == "(S (SEG » (S Komm)) , rief er .)"
 
 
@@ -46,7 +46,8 @@ def test_the_rules_agree_with_every_restyled_copy():
     copies = [restyle(paragraph, Random(seed)) for seed in range(60)]
     assert len({each.tokens[0].form for each in copies}) == 8
     assert all(
-        apply_rules(each.tokens, GermanClauseRules()) == paragraph.sentences for each in copies
+        apply_rules(each.tokens, GERMAN, GermanClauseRules()) == paragraph.sentences
+        for each in copies
     )
 
 
@@ -62,7 +63,7 @@ def test_brackets_inside_a_sentence_become_dashes():
 
 
 def test_brackets_are_multisets_without_edge_punctuation():
-    tokens, scores = tokenize("Geh, wenn nötig."), Scores()
+    tokens, scores = GERMAN.tokenize("Geh, wenn nötig."), Scores()
     once = [Span("S", 0, 5, [Span("SEG", 1, 5, [])])]
     twice = [Span("S", 0, 5, [Span("SEG", 2, 4, [Span("SEG", 2, 4, [])])])]
     scores.compare("same", brackets(tokens, twice), brackets(tokens, twice))
@@ -76,7 +77,8 @@ def test_brackets_are_multisets_without_edge_punctuation():
 
 
 def test_only_subordinate_clauses_count_as_clauses():
-    assert clauses(*labelled("»Geh«, sagte er (leise), weil er fror.")) == [(10, 13)]
+    tokens, sentences, _ = labelled("»Geh«, sagte er (leise), weil er fror.")
+    assert clauses(tokens, sentences) == [(10, 13)]
 
 
 def test_bracket_files_round_trip(rules, tmp_path):
@@ -100,7 +102,7 @@ def test_the_authors_style_is_converted(tmp_path):
         "(ROOT (P (S (SEG (SEG (W Wenn) (W es) (W taut) (C ,)))(SEG (W gehen) (W wir) (C .)))"
         '(S (SEG (C ") (SEG (W Wann) (C ?)) (C ")) (W fragte) (W sie) (C .)) ))'
     )
-    text, paragraph = to_paragraph(next(read_brackets(path)))
+    text, paragraph = to_paragraph(next(read_brackets(path)), GERMAN)
     assert text == 'Wenn es taut, gehen wir. "Wann?" fragte sie.'
     assert drawn(text, paragraph) == drawn(text, labelled(text))
 
@@ -125,20 +127,23 @@ def test_the_authors_file():
     path = DATA / "lds-sample" / "trees.txt"
     trees = list(read_brackets(path))
     assert "".join("".join(map(to_brackets, trees)).split()) == "".join(path.read_text().split())
-    assert all(to_paragraph(tree)[1].sentences for tree in trees) and len(trees) == 12
+    assert all(to_paragraph(tree, GERMAN)[1].sentences for tree in trees) and len(trees) == 12
 
 
 def test_an_inserted_sentence_gets_the_tree_that_the_rules_give():
     paragraph = labelled("Es taut. Wenn er kommt, gehen wir, sagte sie.")
     copies = list(filter(None, (insert_sentence(paragraph, Random(n)) for n in range(30))))
     assert len(copies) > 20
-    for tokens, sentences in copies:
-        assert sentences == apply_rules(tokens, GermanClauseRules())
+    for tokens, sentences, _ in copies:
+        assert sentences == apply_rules(tokens, GERMAN, GermanClauseRules())
         assert len(tokens) == len(paragraph.tokens) + 4
 
 
 def test_mixed_copies_keep_the_marks_and_draw_on_the_same_text():
-    originals = [tokenize("Er ging, weil es taute."), tokenize("»Sie sang, um zu leben.«")]
+    originals = [
+        GERMAN.tokenize("Er ging, weil es taute."),
+        GERMAN.tokenize("»Sie sang, um zu leben.«"),
+    ]
     copies = {" ".join(t.form for t in each) for each in mix_pieces(originals, 20, Random(0))}
     clauses = ("weil es taute", "um zu leben")
     assert copies == {
@@ -150,6 +155,6 @@ def test_a_statement_becomes_reported_speech(tmp_path):
     sentences = list(read_conllu(TREEBANK))
     report = next(make_reports(sentences, 1))
     (path := tmp_path / "report.conllu").write_text(report.to_conllu())
-    assert drawn(*read_paragraph(list(read_conllu(path, check_trees=True)))[:2]) == (
+    assert drawn(*read_paragraph(list(read_conllu(path, check_trees=True)), GERMAN)[:2]) == (
         "(S Marte sagt , (SEG der Kutter liege im Hafen) .)"
     )

@@ -12,16 +12,16 @@ from my_library.segmentation.rules import apply_rules
 from my_library.segmentation.search import action_loss, best_actions
 from my_library.segmentation.spans import Paragraph
 from my_library.segmentation.transitions import Configurations, Units, from_actions, to_actions
-from my_library.text.tokens import tokenize
-from tests.support import STORY, assert_valid_trees, texts
+from tests.support import GERMAN, STORY, assert_valid_trees, texts
 
-nonblank = texts.filter(tokenize)
+nonblank = texts.filter(GERMAN.tokenize)
 
 
 @given(nonblank)
 def test_the_oracle_is_legal_and_rebuilds_the_tree(text):
-    tokens = tokenize(text)
-    units, sentences = Units(tokens), apply_rules(tokens, GermanClauseRules())
+    tokens = GERMAN.tokenize(text)
+    units = Units(Paragraph(tokens, [], GERMAN))
+    sentences = apply_rules(tokens, GERMAN, GermanClauseRules())
     state, actions = Configurations([units]), to_actions(units, sentences)
     for action in actions:
         assert state.legal()[0, action]
@@ -32,12 +32,14 @@ def test_the_oracle_is_legal_and_rebuilds_the_tree(text):
 
 @given(nonblank, st.randoms(use_true_random=False))
 def test_any_legal_actions_give_a_valid_tree(text, random):
-    units = Units(tokens := tokenize(text))
+    units = Units(paragraph := Paragraph(GERMAN.tokenize(text), [], GERMAN))
     state, actions = Configurations([units]), []
     while not state.is_done()[0]:
         actions.append(random.choice(numpy.flatnonzero(state.legal()[0]).tolist()))
         state.apply(numpy.array(actions[-1:]))
-    assert_valid_trees(text, [to_tree(text, tokens, each) for each in from_actions(units, actions)])
+    assert_valid_trees(
+        text, [to_tree(text, paragraph, each) for each in from_actions(units, actions)]
+    )
 
 
 @pytest.fixture(scope="module", params=["rnng", "shift_reduce", "pcfg"])
@@ -53,7 +55,7 @@ def test_any_text_gives_a_valid_tree(small, text):
 def start(model, paragraphs):
     reader = SegmentReader(GermanClauseRules())
     words = [reader.text_to_instance("", each)["words"].words for each in paragraphs]
-    return model.start(words, [Units(each.tokens) for each in paragraphs])
+    return model.start(words, [Units(each) for each in paragraphs])
 
 
 @pytest.mark.parametrize("name", ["rnng", "shift_reduce"])
@@ -64,7 +66,9 @@ def test_a_wide_beam_finds_the_likeliest_tree(trained, name, monkeypatch):
     torch.manual_seed(0)
     for weights in model.parameters():
         weights.normal_(std=0.4)
-    paragraphs = [Paragraph(tokenize(text), []) for text in ("a, b. c", "a! b", "d (e) f")]
+    paragraphs = [
+        Paragraph(GERMAN.tokenize(text), [], GERMAN) for text in ("a, b. c", "a! b", "d (e) f")
+    ]
 
     def complete(units, actions):
         state = Configurations([units])
@@ -81,7 +85,7 @@ def test_a_wide_beam_finds_the_likeliest_tree(trained, name, monkeypatch):
     for paragraph, found in zip(
         paragraphs, best_actions(start(model, paragraphs), 300), strict=True
     ):
-        everything = complete(Units(paragraph.tokens), [])
+        everything = complete(Units(paragraph), [])
         costs = [len(each) * action_loss(start(model, [paragraph]), [each]) for each in everything]
         assert sum(torch.exp(-each) for each in costs) == pytest.approx(1, abs=1e-4)
         assert found == everything[numpy.argmin(costs)]
@@ -92,7 +96,7 @@ def test_batched_loss_is_the_mean_over_actions(trained):
     paragraphs = [
         each["paragraph"].record for each in SegmentReader(GermanClauseRules()).read(STORY)
     ]
-    gold = [to_actions(Units(each.tokens), each.sentences) for each in paragraphs]
+    gold = [to_actions(Units(each), each.sentences) for each in paragraphs]
     alone = sum(
         len(g) * action_loss(start(model, [p]), [g]) for p, g in zip(paragraphs, gold, strict=True)
     )

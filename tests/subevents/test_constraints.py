@@ -12,7 +12,7 @@ from my_library import InputError
 from my_library.subevents.constraints import Rectifier, choose_triples, gather_triples, pair_vectors
 from my_library.subevents.documents import NO_REL, PARENT_CHILD
 from my_library.subevents.reader import read_examples
-from tests.support import ARTICLES
+from tests.support import ARTICLES, ENGLISH
 
 
 def triple(*relations):
@@ -49,7 +49,7 @@ def test_the_constraint_loss_alone_sends_gradient_into_the_classifier(
         "relation_weight": 0,
         "segment_weight": 0,
     }
-    example = list(read_examples(ARTICLES))[1]
+    example = list(read_examples(ARTICLES, ENGLISH))[1]
     words = [[token.form for token in example.layout.tokens]]
     sizes = []
     for weight in (0, 1):

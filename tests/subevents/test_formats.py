@@ -10,7 +10,7 @@ from my_library.subevents.documents import RELATIONS, close
 from my_library.subevents.formats import read_documents
 from my_library.subevents.reader import read_examples
 from my_library.views.formats import to_json_line
-from tests.support import ARTICLES, DATA, FIXTURES, needs_data, texts
+from tests.support import ARTICLES, DATA, ENGLISH, FIXTURES, needs_data, texts
 
 FOLDER = FIXTURES / "subevents"
 FLOODS = [ARTICLES / "flood.xml", FOLDER / "flood.tsvx", FOLDER / "flood.jsonl"]
@@ -115,7 +115,7 @@ def test_bad_files(tmp_path, source, old, new, message):
 
 def count_pairs(data_path):
     counts = Counter()
-    for _, _, gold in read_examples(data_path):
+    for _, _, gold in read_examples(data_path, ENGLISH):
         pairs = numpy.triu_indices(len(gold.relations), 1)
         counts.update(
             zip(gold.relations[pairs].tolist(), gold.same_segment[pairs].tolist(), strict=True)
@@ -138,5 +138,7 @@ def test_the_authors_segments_give_all_of_table_1():
 @needs_data
 def test_named_parts_are_the_authors_split():
     for part, names in json.loads((DATA / "hieve" / "splits.json").read_text()).items():
-        found = [example.document.name for example in read_examples(f"corpus:hieve/xml#{part}")]
+        found = [
+            example.document.name for example in read_examples(f"corpus:hieve/xml#{part}", ENGLISH)
+        ]
         assert found == [str(DATA / "hieve" / "xml" / f"{name}.xml") for name in names]

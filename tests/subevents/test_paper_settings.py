@@ -12,7 +12,7 @@ from my_library.subevents import contexts
 from my_library.subevents.formats import from_json
 from my_library.subevents.layout import lay_out
 from my_library.subevents.reader import read_examples
-from tests.support import ARTICLES, ROOT
+from tests.support import ARTICLES, ENGLISH, ROOT
 
 TEXT = "Rain fell. Nobody cared. The dam burst and the flood began."
 
@@ -49,7 +49,7 @@ def test_an_event_is_encoded_with_its_own_and_its_partners_sentence():
         return torch.tensor([[[at, len(each)] for at in range(20)] for each in texts]).float()
 
     vectors = contexts.encode_sentence_pairs(
-        encode, lay_out(TEXT), events_of("fell", "burst", "flood")
+        encode, lay_out(TEXT, ENGLISH), events_of("fell", "burst", "flood")
     )
     last = "The dam burst and the flood began ."
     assert seen == ["Rain fell .", f"Rain fell . {last}", last]
@@ -61,7 +61,7 @@ def test_an_event_is_encoded_with_its_own_and_its_partners_sentence():
 
 
 def test_parts_of_speech(tagger):
-    tags = contexts.parts_of_speech(lay_out(TEXT), events_of("fell", "flood"))
+    tags = contexts.parts_of_speech(lay_out(TEXT, ENGLISH), events_of("fell", "flood"))
     assert tags.shape == (2, 18)
     assert [contexts.UPOS[at] for at in tags.argmax(dim=1)] == ["VERB", "NOUN"]
 
@@ -77,7 +77,7 @@ def test_a_missing_tagger_is_named(monkeypatch):
 )
 def test_the_model_learns_a_document(tiny_encoder, tagger, name, score):
     torch.manual_seed(0)
-    model, example = build(name, tiny_encoder), list(read_examples(ARTICLES))[1]
+    model, example = build(name, tiny_encoder), list(read_examples(ARTICLES, ENGLISH))[1]
     example = example._replace(gold=example.gold._replace(boundaries=[0]))
     inputs = [[token.form for token in example.layout.tokens]], [example]
     optimizer = torch.optim.Adam([each for each in model.parameters() if each.requires_grad], 0.005)

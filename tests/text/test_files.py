@@ -7,8 +7,7 @@ import pytest
 from my_library import InputError
 from my_library.text.files import read_text
 from my_library.text.paragraphs import find_paragraphs, find_title
-from my_library.text.tokens import tokenize
-from tests.support import STORY
+from tests.support import GERMAN, STORY
 
 CLEAN = STORY.read_text()
 ONE_A_LINE = "\n".join(each.replace("\n", " ") for each in CLEAN.split("\n\n"))
@@ -38,7 +37,9 @@ SAVED = {
 
 
 def paragraphs(text):
-    return [[token.form for token in tokenize(text, *span)] for span in find_paragraphs(text)]
+    return [
+        [token.form for token in GERMAN.tokenize(text, *span)] for span in find_paragraphs(text)
+    ]
 
 
 def shapes(trees):

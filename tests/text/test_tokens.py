@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import given
 
-from my_library.text.tokens import split_hyphens, tokenize
-from tests.support import texts
+from my_library.text.tokens import split_hyphens
+from tests.support import GERMAN, texts
 
 
 @pytest.mark.parametrize(
@@ -21,12 +21,12 @@ from tests.support import texts
     ],
 )
 def test_forms(text, forms):
-    assert [token.form for token in tokenize(text)] == forms.split()
+    assert [token.form for token in GERMAN.tokenize(text)] == forms.split()
 
 
 @given(texts)
 def test_tokens_and_their_parts_cover_the_text(text):
-    tokens = tokenize(text)
+    tokens = GERMAN.tokenize(text)
     for found in (tokens, [part for token in tokens for part in split_hyphens(text, token)]):
         assert "".join("".join(text[t.start : t.end] for t in found).split()) == "".join(
             text.split()

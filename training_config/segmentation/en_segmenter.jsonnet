@@ -1,7 +1,8 @@
 // The bundled en-segmenter: EWT's gold trees, and two rule-labelled novels for quoted speech.
 // Those have few insertions, so German stories add examples of punctuation.
 (import 'rnng.libsonnet') + {
-  language: 'en',
+  // It was trained with the word lists of format version 1, which a reader without a language has.
+  validation_dataset_reader: { type: 'segments', clause_rules: 'en' },
   train: [
     'corpus:ud-english-ewt/en_ewt-ud-train.conllu',
     'corpus:gutenberg-english',

@@ -6,11 +6,11 @@ local common = import '../common.libsonnet';
   language:: 'de',
   num_epochs:: 6,
 
-  validation_dataset_reader: { type: 'segments', clause_rules: $.language },
+  validation_dataset_reader: common.reader('segments', $.language, $.model),
   dataset_reader: self.validation_dataset_reader { piece_size: 120 },
   train_data_path: self.train,
   validation_data_path: self.validation,
-  vocabulary: { type: 'empty' },
+  vocabulary: { type: if 'token_indexers' in $.dataset_reader then 'from_instances' else 'empty' },
   model: {
     type: 'rnng',
     word_encoder: { type: 'hashed', embedding_dim: 64, num_buckets: 32768 },

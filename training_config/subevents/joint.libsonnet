@@ -5,9 +5,10 @@ local common = import '../common.libsonnet';
   validation:: null,
   encoder:: common.encoders.roberta_base { layers: [5, 6, 7, 8], adapted_layers: 2, int8: true },
   constraints:: 'build/constraints/model.tar.gz',
+  language:: 'en',
   num_epochs:: 12,
 
-  dataset_reader: { type: 'events' },
+  dataset_reader: common.reader('events', $.language, $.model),
   train_data_path: self.train,
   validation_data_path: self.validation,
   model: {

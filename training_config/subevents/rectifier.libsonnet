@@ -1,9 +1,10 @@
 // The rectifier network that learns constraints on three events. An experiment sets the hidden fields.
 {
   train:: error 'set "train": the path of an event corpus',
+  language:: 'en',
   use_segments:: true,
 
-  dataset_reader: { type: 'event_triples', use_segments: $.use_segments },
+  dataset_reader: (import '../common.libsonnet').reader('event_triples', $.language) + { use_segments: $.use_segments },
   train_data_path: self.train,
   model: { type: 'rectifier', rectifier: { num_constraints: 10, use_segments: $.use_segments } },
   data_loader: { batch_size: 64, shuffle: true },
