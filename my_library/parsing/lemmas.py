@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy
 from numpy.typing import NDArray
@@ -64,5 +64,5 @@ def choose_lemmas(
     if lexicon:
         for at, tag in enumerate(upos):
             if tag in lexicon.tags:
-                lemmas[at] = lexicon.choose(forms[at], tag, lemmas[at], partial(candidates, at))
+                lemmas[at] = lexicon.choose(forms[at], tag, lemmas[at])
     return lemmas
