@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
@@ -70,8 +70,8 @@ class TextPredictor(Predictor, Generic[Result]):
     def _to_json(self, result: Result) -> JsonDict:
         raise NotImplementedError
 
-    def _run_model(self, instances: Sequence[Instance], key: str) -> list[Any]:
-        """The model's output ``key`` for each instance, computed in batches of like length."""
+    def _run_model(self, instances: Sequence[Instance], run: Callable[..., list[Any]]) -> list[Any]:
+        """What ``run`` makes of each instance's fields, which it gets in batches of like length."""
         results: dict[int, Any] = {}
         lengths = [len(instance["words"]) for instance in instances]
         for indices in batch_by_length(lengths, self.words_per_batch):
@@ -79,7 +79,7 @@ class TextPredictor(Predictor, Generic[Result]):
             fields = [instances[at].fields for at in indices]
             inputs = {name: [each[name].as_tensor({}) for each in fields] for name in fields[0]}
             with torch.inference_mode(), torch.autocast("cuda", enabled=self.mixed_precision):
-                results.update(zip(indices, self._model(**inputs)[key], strict=True))
+                results.update(zip(indices, run(**inputs), strict=True))
         return [results[at] for at in range(len(instances))]
 
     def read_lines(self, input_file: str) -> Iterator[str]:

@@ -90,7 +90,7 @@ class TaggerParser(ScoredModel):
         heads: Tensor | None = None,
         **labels: Tensor,
     ) -> dict[str, Any]:
-        """With gold trees, the ``"loss"``. Outside training, each sentence's ``"analyses"``."""
+        """With gold trees, the ``"loss"``. For evaluation, the ``"analyses"`` that it counts."""
         scores = self.score(words, style)
         output: dict[str, Any] = {} if heads is None else {"loss": _loss(scores, heads, labels)}
         if not self.training:

@@ -18,6 +18,7 @@ from my_library.nn.fields import Words, get_record
 from my_library.nn.predictor import TextPredictor, load_predictor
 from my_library.parsing.analysis import Analysis, ParsedSentence, ParsedWord
 from my_library.parsing.contractions import Contractions
+from my_library.parsing.decoding import decode
 from my_library.parsing.frames import Frame, with_segments
 from my_library.parsing.inner import InnerParser
 from my_library.parsing.model import TaggerParser
@@ -153,7 +154,13 @@ class ParserPredictor(TextPredictor[list[ParsedSentence]]):
 
     def _run_ours(self, sentences: Sequence[Words]) -> list[list[Analysis]]:
         instances = list(map(self._dataset_reader.text_to_instance, sentences))
-        return self._run_model(instances, "analyses")
+        return self._run_model(instances, self._analyse)
+
+    def _analyse(
+        self, words: Sequence[Words], forms: Sequence[Words], style: Sequence[int]
+    ) -> list[list[Analysis]]:
+        model = self._model
+        return decode(model.score(words, style), forms, model.vocab, model.decoding)
 
     def _predict(self, texts: Sequence[str]) -> list[list[ParsedSentence]]:
         results: list[list[ParsedSentence]] = [Sentences() for _ in texts]

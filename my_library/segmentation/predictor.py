@@ -92,7 +92,8 @@ class SegmenterPredictor(TextPredictor[list[SentenceTree]]):
                 )
                 for each in batch
             ]
-            for each, sentences in zip(batch, self._run_model(instances, "sentences"), strict=True):
+            found = self._run_model(instances, lambda **fields: self._model(**fields)["sentences"])
+            for each, sentences in zip(batch, found, strict=True):
                 yield each._replace(sentences=sentences)
 
     def _predict(self, texts: Sequence[str]) -> list[list[SentenceTree]]:

@@ -43,7 +43,8 @@ class SubeventPredictor(TextPredictor[EventHierarchy]):
         """A document's own events are kept, and its links ignored."""
         examples = [_to_example(each, self._dataset_reader.language) for each in documents]
         return self._run_model(
-            list(map(self._dataset_reader.text_to_instance, examples)), "hierarchy"
+            list(map(self._dataset_reader.text_to_instance, examples)),
+            lambda **fields: self._model(**fields)["hierarchy"],
         )
 
     def _predict(self, texts: Sequence[str]) -> list[EventHierarchy]:
