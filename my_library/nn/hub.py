@@ -35,14 +35,15 @@ def _load(
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     options: dict[str, Any] = {"revision": revision, "local_files_only": local_files_only}
+    no_code: dict[str, Any] = NO_REMOTE_CODE
     try:
         config = transformers.CONFIG_MAPPING[model_type] if model_type else transformers.AutoConfig
-        options["config"] = config.from_pretrained(model_name, **options, **NO_REMOTE_CODE)
+        options["config"] = config.from_pretrained(model_name, **options, **no_code)
         tokenizer = load_tokenizer(
             model_name, add_prefix_space=True, split_special_tokens=True, **options
         )
         model, report = transformers.AutoModel.from_pretrained(
-            model_name, dtype=torch.float32, output_loading_info=True, **options, **NO_REMOTE_CODE
+            model_name, dtype=torch.float32, output_loading_info=True, **options, **no_code
         )
     except Exception as error:  # Each kind of missing or damaged file fails in its own way.
         cause = str(error).strip().partition("\n")[0]

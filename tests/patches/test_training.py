@@ -5,6 +5,7 @@ import shutil
 import pytest
 import torch
 from allennlp.common import Params
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Vocabulary
 from allennlp.data.data_loaders import MultiProcessDataLoader
 from allennlp.nn.util import clip_grad_norm_
@@ -29,6 +30,12 @@ def test_a_run_with_sparse_embeddings_and_a_cosine_schedule_recovers(trained, tm
     allennlp("train", config, "-s", tmp_path / "run", "--recover")
     name = "model_state_e4_b0.th"
     torch.testing.assert_close(torch.load(tmp_path / "run" / name), torch.load(unbroken / name))
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")
+def test_a_loader_names_a_missing_gpu():
+    with pytest.raises(ConfigurationError, match="finds no GPU"):
+        MultiProcessDataLoader(DatasetReader(), str(STORY), batch_size=1, cuda_device=0)
 
 
 @pytest.mark.parametrize("in_memory", [None, pytest.param(4, marks=pytest.mark.processes)])
