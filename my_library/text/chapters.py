@@ -37,7 +37,8 @@ def outline(books: list[list[Piece]], is_book: bool = False, by_layout: bool = T
 
 def _chapter_level(headings: list[Piece]) -> int:
     """The level of the known chapters, or else the highest that recurs and is not that of parts."""
-    if known := Counter(piece.level for piece in headings if piece.is_chapter):
+    known = Counter(piece.level for piece in headings if piece.is_chapter)
+    if known.total() > 1:
         return known.most_common(1)[0][0]
     levels = Counter(
         piece.level
@@ -51,7 +52,8 @@ def _chapter_level(headings: list[Piece]) -> int:
     recurring = [level for level, n in levels.items() if n > 1 and level > min(parts, default=0)]
     if parts and min(recurring, default=BARE) == BARE:
         return max(parts)
-    return min(recurring, default=0)
+    level = min(recurring, default=0)
+    return next(iter(known)) if known and level in (0, BARE) else level
 
 
 def _find_starts(pieces: list[Piece]) -> set[int]:

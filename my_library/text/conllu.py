@@ -104,7 +104,7 @@ def parse_conllu(text: str, path: str | Path, check_trees: bool = False) -> Iter
 
 
 def _read_row(line: str, num_words: int) -> Row:
-    columns = line.split("\t")
+    columns = line.rstrip(" ").split("\t")
     if len(columns) != len(Row._fields):
         raise InputError(f"expected 10 tab-separated columns, found {len(columns)}")
     row = Row(*columns)

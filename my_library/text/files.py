@@ -21,26 +21,25 @@ def decode(data: bytes, name: str, encoding: str | None = None, is_markup: bool 
     """
     if encoding is None:
         candidates = None if is_markup else _USUAL
-        encoding = chardet.detect(
+        found = chardet.detect(
             data, max_bytes=len(data) + 1, include_encodings=candidates, prefer_superset=True
-        )["encoding"]
-        if encoding is None:
-            raise InputError(f"{name}: not a text file; if it is one, state its --encoding")
-        if encoding in ("Windows-1252", "MacRoman") and _UTF_8.search(data):
+        )
+        encoding = found["encoding"] or "utf-8"
+        is_code_page = len(data.decode(encoding, "replace")) == len(data)
+        if is_code_page and _UTF_8.search(data):
             encoding = "utf-8"
     try:
-        text = data.decode(encoding).removeprefix("\ufeff")
+        if "\0" in data.decode(encoding, "replace"):
+            raise InputError(f"{name}: not a text file (it holds NUL bytes), or needs --encoding")
+        return data.decode(encoding).removeprefix("\ufeff")
     except LookupError:
-        raise InputError(f"--encoding: {encoding!r} is no known encoding of text") from None
+        raise InputError(f"{name}: {encoding!r} is not a known --encoding") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(
             f"{name}:{line}: damaged {encoding.upper()} at byte {error.start} ({error.reason}); "
             "repair the file, or state another --encoding"
         ) from None
-    if "\0" in text:
-        raise InputError(f"{name}: not a text file (it holds NUL bytes); or state its --encoding")
-    return text
 
 
 def read_data(path: str | Path) -> bytes:

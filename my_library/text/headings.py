@@ -32,14 +32,14 @@ def _numbered(words: str, prefix: str = "") -> re.Pattern[str]:
     )
 
 
-_CHAPTER = _numbered(
-    "[kc]apitel|hauptstück|abschnitt|gesang|brief|s[zc]ene|auftritt|chapter|chap\\.|stave|canto"
-    "|letter|chapitre|capitolo|capítulo|hoofdstuk",
-    prefix=r"(?:[^,\n]{1,40},\s(?=.{0,6}(?:kapitel|chapter)))?",
+_CHAPTERS = (
+    r"kapitel|capitel|hauptstück|abschnitt|gesang|brief|szene|scene|auftritt|chapter|chap\.|stave"
+    "|canto|letter|chapitre|capitolo|capítulo|hoofdstuk"
 )
-_PART = _numbered(
-    "buch|th?eil|band|abth?eilung|a[kc]t|aufzug|book|part|volume|vol\\.|livre|partie|tome"
-)
+_PARTS = r"buch|th?eil|band|abth?eilung|a[kc]t|aufzug|book|part|volume|vol\.|livre|partie|tome"
+_DIVISION = re.compile(rf"(?:{_CHAPTERS}|{_PARTS})(?![a-z])")
+_CHAPTER = _numbered(_CHAPTERS, prefix=r"(?:[^,\n]{1,40},\s(?=.{0,6}(?:kapitel|chapter)))?")
+_PART = _numbered(_PARTS)
 _NAMED = re.compile(
     r"""[\W_]*(?:prolog(?:ue)?|epilog(?:ue)?|vorspiel|nachspiel|einleitung|introduction|conclusion
     |schlu(?:ss|ß)(?:kapitel)?)[\W_]*\Z""",
@@ -52,9 +52,7 @@ PREFACE = re.compile(
     re.I | re.X,
 )
 _NUMERAL = re.compile(rf"[-–—*_(\[ ]*(\d{{1,3}}|{_ROMAN})(?:[-–—*_.)\] ]*\Z|[.:]\s+(?P<title>\S))")
-_NO_TITLE = re.compile(
-    r"[,;:]\Z|\A[-–—•*+]\s|\A[(\[]|[.!?,][\"'«»“”’]\Z|\b(?:gewidmet|dedicated)\b"
-)
+_NO_TITLE = re.compile(r"[,;:]\Z|\A[-–—•*+]\s|\A[(\[]|[.!?,][\"'«»“”’]\Z")
 
 
 def name_division(text: str) -> int | None:
@@ -63,7 +61,7 @@ def name_division(text: str) -> int | None:
     >>> [name_division(each) for each in ("CHAPTER IV.", "Zweiter Teil", "Chapter 4 is dull.")]
     [102, 101, None]
     """
-    if len(text) > 200 or text[0] in "\"'»«„“‘":
+    if len(text) > 200 or text[0] in "\"'»«„“‘" or not _DIVISION.search(text[:60].lower()):
         return None
     for level, pattern in ((CHAPTER, _CHAPTER), (PART, _PART)):
         if found := pattern.match(text):
@@ -85,6 +83,8 @@ def find_headings(pieces: list[Piece], by_layout: bool = True) -> None:
     if not any(piece.is_chapter for piece in pieces):
         for piece in marked:
             piece.is_chapter = name_division(piece.text) == CHAPTER
+    if not any(piece.is_chapter for piece in pieces):
+        _find_counted(marked)
     body = dropwhile(lambda piece: not is_prose(piece), pieces)
     if any(piece.kind == "heading" for piece in body) or any(each.is_chapter for each in marked):
         return
@@ -97,6 +97,15 @@ def find_headings(pieces: list[Piece], by_layout: bool = True) -> None:
     if by_layout and pieces:
         _find_numerals(pieces)
         _find_titles(pieces)
+
+
+def _find_counted(marked: list[Piece]) -> None:
+    """Marked headings that count from 1 are the chapters, if they are most of their rank."""
+    counted = [piece for piece in marked if count(piece)]
+    rank = [piece for piece in marked if counted and piece.level <= counted[0].level]
+    if [count(each) for each in counted] == [*range(1, len(counted) + 1)]:
+        for piece in counted:
+            piece.is_chapter = 2 * len(counted) > len(rank) > 1
 
 
 def _find_first_lines(pieces: list[Piece]) -> None:

@@ -28,7 +28,7 @@ _ITEM = re.compile(r"([-–—*+•·‣◦▪●○■])\s|\(?(\d{1,3})[.)]\s|\
 _QUOTE = re.compile(
     r"""(?P<closing>(?<=\S)["«»‹›“”‘)](?!\w)|(?<=[.,!?])['’](?!\w))|["«»‹›„“”‚‘(]|(?<!\S)'"""
 )
-_MAX_WIDTH = 160  # Nobody wraps lines that are longer.
+_MIN_WIDTH, _MAX_WIDTH = 22, 160  # Nobody wraps lines that are shorter or longer.
 _MAX_VERSE = 64
 _NEARBY = 12  # So many lines on either side show how a passage is wrapped.
 
@@ -108,7 +108,7 @@ class _Layout:
         ]
         # The lengths of the lines that were surely wrapped.
         self.widths = [
-            length if is_open and length <= _MAX_WIDTH else 0
+            length if is_open and _MIN_WIDTH <= length <= _MAX_WIDTH else 0
             for length, is_open in zip(self.lengths, self.runs_on, strict=False)
         ]
 
@@ -193,7 +193,8 @@ class _Layout:
         if self.lengths[at] > _MAX_WIDTH:
             return is_closed or line.text[-1] == ":" or not following.is_new_page
         if at == first and name_division(line.text):
-            return True
+            is_long = self.lengths[at] > 30 and self._fills(at, max(_near(self.lengths, at)), 1)
+            return not (is_long and len(run) == 2 and not ends_sentence(following.text))
         if is_closed and name_division(following.text):
             return True
         if first in items and following.indent > self.lines[first].indent:
@@ -215,12 +216,14 @@ class _Layout:
         if may_go_on and (is_wrapped or 40 <= longest <= 100 and self._fills(at, longest)):
             return False
         is_indented = following.indent > line.indent and at > first
-        return first in items or is_indented or not (is_wrapped and self._fills(at, width))
+        # Lines may be ragged. But where short lines have ended paragraphs, any short line does.
+        is_full = is_wrapped and self._fills(at, width, 1 if first > run.start else 0.8)
+        return first in items or is_indented or not is_full
 
-    def _fills(self, at: int, width: int) -> bool:
+    def _fills(self, at: int, width: int, share: float = 0.8) -> bool:
         """Whether a line, with the next word, would come near a width."""
         word = self.lines[at + 1].text.partition(" ")[0]
-        return self.lengths[at] + 1 + len(word) > 0.8 * width
+        return self.lengths[at] + 1 + len(word) > share * width
 
     def _is_quoted(self, at: int, lines: range) -> bool:
         """Whether a quotation or bracket has opened, and the next such mark closes one."""

@@ -1,7 +1,7 @@
 """Tell a book's own text from its front matter, back matter and notes."""
 
 import re
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from my_library.text.headings import (
     BARE,
@@ -38,6 +38,7 @@ _TRANSCRIBER = re.compile(
     r"[\W_]*(?:transcriber['’]?s?['’]?\snotes?|anmerkung(?:en)?\szur\stranskription)", re.I
 )
 _NOTE = re.compile(r"\[(?:(?:Footnote|Fu(?:ß|ss)note|Illustration|Sidenote|Abbildung)\b|\d+\]\s)")
+_DEDICATION = re.compile(r".{0,60}\b(?:gewidmet|zugeeignet|[Dd]edicated to\b.{1,60})\.?")
 _IMPRINT = re.compile(
     r"""copyright|©|\ball\srights|\balle\srechte|\bisbn\b|\bprinted\s(?:in|by|for|at)\b|\bgedruckt\b
     |\Adruck\b|\A(?=.*\d).*\b(?:\w*verlag|auflage|exemplaren?|edition|published|geheftet|geh\.)""",
@@ -50,6 +51,7 @@ _PRINTER = re.compile(
 )
 _LONG = 150  # The characters of a paragraph that is no part of a title page.
 _BOOK = 20_000  # The characters of a text that is a book even without chapters.
+_FRONT = 500  # No title page, table of contents or preface has more pieces.
 
 
 def find_matter(pieces: list[Piece], is_book: bool = False) -> None:
@@ -58,13 +60,12 @@ def find_matter(pieces: list[Piece], is_book: bool = False) -> None:
     Words such as "Notes" or "copyright" count only in a book: a text that is known to be one, is
     long, or has numbered chapters.
     """
-    is_book = is_book or _size(pieces) > _BOOK or any(map(is_numbered, pieces))
     _find_notes(pieces)
     _find_contents(pieces)
-    if is_book:
+    if is_book or _size(pieces) > _BOOK or any(map(is_numbered, pieces)):
         _find_prefaces(pieces)
         _find_back(pieces)
-        _find_title_pages(pieces)
+        _find_title_pages(pieces, is_book)
     body = [at for at, piece in enumerate(pieces) if piece.kind in ("paragraph", "verse")]
     for at, piece in enumerate(pieces if body else []):
         if piece.kind == "front" and at > body[-1] or piece.kind == "back" and at < body[0]:
@@ -81,8 +82,10 @@ def _mark(pieces: list[Piece], kind: Kind) -> None:
 
 
 def _find_notes(pieces: list[Piece]) -> None:
-    """A note in brackets may run over several paragraphs."""
+    """A note in brackets may run over several paragraphs. A part may have a dedication."""
     for at, piece in enumerate(pieces):
+        if at and pieces[at - 1].level == PART and _DEDICATION.fullmatch(piece.text):
+            _mark([piece], "note")
         if piece.text[0] != "[" or piece.kind in ("front", "back"):
             continue
         if _NOTE.match(piece.text) or _TRANSCRIBER.match(piece.text):
@@ -98,6 +101,8 @@ def _words(text: str) -> list[str]:
 def _find_contents(pieces: list[Piece]) -> None:
     """A table of contents has a title, or is a row of chapters without text."""
     for at, piece in enumerate(pieces[:-1]):
+        if at > _FRONT and at + _FRONT < len(pieces):
+            continue
         if piece.kind not in ("paragraph", "heading") or len(piece.text) > 200:
             continue
         row = pieces[at : at + 3]
@@ -117,7 +122,7 @@ def _find_contents(pieces: list[Piece]) -> None:
 def _end_of_contents(pieces: list[Piece], first: int) -> int:
     """The entries end where the first of them comes again, or with the headings above text."""
     entry, end = _words(pieces[first].text), None
-    for at in range(first, len(pieces)):
+    for at in range(first, min(first + _FRONT, len(pieces))):
         piece, words = pieces[at], _words(pieces[at].text[:200])
         is_again = at > first + 1 and piece.level and words[: len(entry)] == entry[: len(words)]
         if is_again and any(map(_is_running_text, pieces[at + 1 : at + 5])):
@@ -146,14 +151,14 @@ def _start_of_headings(pieces: list[Piece], at: int) -> int:
 
     A heading counts if it has a number or a later one of its level, which a book's title lacks.
     """
-    later = {piece.level for piece in pieces[at:]}
-    start, level = at, SUBTITLE
+    start, level, text = at, SUBTITLE, at
     while at > 0 and start - at < 4:
         piece = pieces[at := at - 1]
         if piece.kind in ("front", "back") or _is_imprint(piece) or _CONTENTS.match(piece.text):
             break
         if piece.kind == "heading" and piece.level != SUBTITLE:
-            recurs = piece.level in later or level == SUBTITLE and BARE in later
+            kin = (piece.level, BARE) if level == SUBTITLE else (piece.level,)
+            recurs = any(each.level in kin for each in islice(pieces, text, None))
             if piece.level > level or not (is_numbered(piece) or recurs):
                 break
             # Only the title of a chapter may follow its number on the same level.
@@ -170,7 +175,7 @@ def _is_imprint(piece: Piece) -> bool:
 
 def _find_prefaces(pieces: list[Piece]) -> None:
     """A preface before the first chapter runs up to the next heading of its rank."""
-    for at, piece in enumerate(pieces):
+    for at, piece in enumerate(pieces[:_FRONT]):
         if piece.is_chapter:
             break
         if piece.kind == "heading" and PREFACE.match(piece.text):
@@ -184,28 +189,33 @@ def _find_prefaces(pieces: list[Piece]) -> None:
                 _mark(pieces[at:end], "front")
 
 
-def _find_title_pages(pieces: list[Piece]) -> None:
-    """All before the first text and its headings, unless that is a title alone."""
+def _find_title_pages(pieces: list[Piece], is_book: bool) -> None:
+    """All before the body, if that is more than a title and has the look of title pages."""
     if _is_running_text(pieces[0]) and not _is_imprint(pieces[0]):
         return
-    for at, piece in enumerate(pieces):
+    start = _start_of_body(pieces)
+    unmarked = [piece for piece in pieces[:start] if piece.kind != "front"]
+    has_imprint = len(unmarked) < start or any(map(_is_imprint, unmarked))
+    is_headed = is_numbered(pieces[start]) or pieces[start].level and _size(unmarked) < _LONG
+    if start > 1 and (is_book or has_imprint or is_headed) and _size(unmarked) < _BOOK / 2:
+        _mark(unmarked, "front")
+
+
+def _start_of_body(pieces: list[Piece]) -> int:
+    """The body begins with the first text that is long or has a sure heading, or above that."""
+    for at, piece in enumerate(pieces[: 3 * _FRONT]):
         if piece.is_chapter and not piece.level:
-            start = at
-            break
+            return at
         if not is_prose(piece):
             continue
         start = _start_of_headings(pieces, at)
-        is_headed = start < at and (is_numbered(pieces[start]) or pieces[start].level < PART)
-        if is_headed or len(piece.text) > _LONG and not _is_imprint(piece):
-            if start == at:
-                while at and _is_opening(pieces[at - 1], pieces[at]):
-                    at -= 1
-                start = _start_of_headings(pieces, at)
-            break
-    else:
-        return
-    if start > 1 and _size([p for p in pieces[:start] if p.kind != "front"]) < _BOOK // 2:
-        _mark(pieces[:start], "front")
+        if start < at and (is_numbered(pieces[start]) or pieces[start].level < PART):
+            return start
+        if len(piece.text) > _LONG and not _is_imprint(piece):
+            while start == at and at and _is_opening(pieces[at - 1], pieces[at]):
+                start = _start_of_headings(pieces, at := at - 1)
+            return start
+    return 0
 
 
 def _is_opening(piece: Piece, following: Piece) -> bool:
@@ -217,23 +227,28 @@ def _find_back(pieces: list[Piece]) -> None:
     """All from the first sign of back matter that no chapter follows."""
     total, rest, start = _size(pieces), 0, len(pieces)
     first = next((at for at, each in enumerate(pieces) if _is_running_text(each)), len(pieces))
-    highest = SUBTITLE  # Of the marked headings since the last sign.
-    has_text = False
+    highest = SUBTITLE + 1  # The highest level of the marked headings between here and that sign.
+    signs, text_follows = set(), False
     for at in range(len(pieces) - 1, first, -1):
         piece = pieces[at]
         rest += len(piece.text)
-        if piece.is_chapter and piece.kind != "back":
+        # What recurs, such as notes or "The End" after each story, does not end the book.
+        if piece.is_chapter or piece.text in signs:
             break
         is_near_end = rest < max(total / 8, 1000)
-        if len(piece.text) <= 100 and _BACK.match(piece.text):
-            is_sign = piece.level <= highest and (is_near_end or piece.level and 2 * rest < total)
+        if len(piece.text) > 100 or not _BACK.match(piece.text):
+            is_sign = is_near_end and highest >= PART and _closes_book(piece, text_follows)
+        elif piece.level:
+            is_sign = piece.level <= highest and is_near_end
+            is_sign |= piece.level < highest and 2 * rest < total
         else:
-            is_sign = is_near_end and highest >= PART and _closes_book(piece, has_text)
-        has_text |= piece.kind == "paragraph"
+            is_sign = is_near_end and highest >= PART
+        text_follows |= piece.kind == "paragraph"
         if is_sign:
-            start, highest = at, SUBTITLE
+            start, highest = at, SUBTITLE + 1
+            signs.add(piece.text)
         elif 0 < piece.level < PART:
-            highest = min(highest, piece.level - 1)
+            highest = min(highest, piece.level)
     _mark(pieces[start:], "back")
 
 

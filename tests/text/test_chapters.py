@@ -5,7 +5,7 @@ import pytest
 from my_library.text.documents import Document
 from my_library.text.readers import read
 from tests.support import DATA, needs_data
-from tests.text.books import blocks, texts
+from tests.text.books import blocks, read_one, texts
 
 TEXT = (
     "Am Morgen ging Marte zum Hafen, wo der Alte seit Tagen auf das Boot wartete. Sie brachte ihm "
@@ -127,6 +127,28 @@ def test_back_matter(back):
     assert [each for each in blocks(document) if each[0] != "paragraph"][2:] == [
         ("back", text) for text in back
     ]
+
+
+def test_notes_after_each_story_do_not_end_the_book():
+    story = "Anmerkungen", "Ein Ort am Meer."
+    document = book("Kapitel 1", TEXT, *story, "Der Sturm", TEXT, *story)
+    assert of_kind(document, "back") == [*story]
+
+
+def test_counted_headings_are_the_chapters():
+    names = "Vorab", "I", "II", "III", "Colophon"
+    document = read_one("".join(f"# {name}\n\n{TEXT}\n\n" for name in names), "a.md")
+    assert document.headings == dict(enumerate(names[:-1]))
+
+
+def test_a_long_list_of_posts_has_no_title_pages():
+    document = book(*["Heute wieder nur Regen"] * 20, *[TEXT] * 200)
+    assert document.body == document.blocks
+
+
+def test_one_numbered_letter_does_not_hide_the_chapters():
+    document = book("I", *[TEXT] * 9, "II", TEXT, "Der zweite Brief", TEXT, "III", TEXT)
+    assert {"I", "II", "III"} <= set(document.headings.values())
 
 
 def test_an_article_has_no_matter():

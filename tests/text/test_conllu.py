@@ -8,7 +8,7 @@ from tests.support import DATA, TREEBANK, needs_data
 
 CLEAN = TREEBANK.read_text()
 values = st.text(st.characters(exclude_categories=["Cc", "Cs"]), min_size=1, max_size=5).filter(
-    str.strip
+    lambda value: value == value.strip()
 )
 
 
@@ -31,7 +31,13 @@ def test_surface_of_multiword_tokens():
 
 
 @pytest.mark.parametrize(
-    "saved", [CLEAN.replace("\n", "\r\n"), CLEAN.rstrip(), CLEAN.replace("\n\n", "\n \n\n")]
+    "saved",
+    [
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.rstrip(),
+        CLEAN.replace("\n\n", "\n \n\n"),
+        CLEAN.replace("=No\n", "=No \n"),
+    ],
 )
 def test_saved_files(tmp_path, saved):
     (path := tmp_path / "saved.conllu").write_bytes(saved.encode("utf-16"))

@@ -5,8 +5,8 @@ import unicodedata
 import pytest
 
 from my_library import InputError
-from my_library.text.files import read_text
-from my_library.text.paragraphs import find_paragraphs, find_title
+from my_library.text.documents import Document
+from my_library.text.files import decode, read_text
 from tests.support import GERMAN, STORY
 
 CLEAN = STORY.read_text()
@@ -21,6 +21,8 @@ SAVED = {
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16-be": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "windows-1252": CLEAN.encode("cp1252"),
+    "utf-16 without a mark": CLEAN.encode("utf-16-le"),
+    "mac roman": CLEAN.encode("mac-roman"),
     "crlf": CLEAN.replace("\n", "\r\n").encode(),
     "cr": CLEAN.replace("\n", "\r").encode(),
     "one paragraph a line": ONE_A_LINE.encode(),
@@ -37,9 +39,8 @@ SAVED = {
 
 
 def paragraphs(text):
-    return [
-        [token.form for token in GERMAN.tokenize(text, *span)] for span in find_paragraphs(text)
-    ]
+    blocks = Document.from_text(text).blocks
+    return [[token.form for token in GERMAN.tokenize(text, b.start, b.end)] for b in blocks]
 
 
 def shapes(trees):
@@ -59,8 +60,23 @@ def test_latin_1(tmp_path):
     assert read_text(path) == "»Grüß dich«"
 
 
-def test_title():
-    assert (find_title(GUTENBERG), find_title("Title: not a header")) == ("Der Leuchtturm", None)
+@pytest.mark.parametrize("is_markup", [False, True])
+@pytest.mark.parametrize("damage", [b" 5 \x80.", b" Gr\xc3"])
+@pytest.mark.parametrize("text", ["Der Bäcker", "It’s late", CLEAN * 300], ids=range(3))
+def test_damaged_utf_8(text, damage, is_markup):
+    with pytest.raises(InputError, match=r"a.txt:\d+: damaged UTF-8 at byte \d+.*--encoding"):
+        decode(text.encode() + damage, "a.txt", is_markup=is_markup)
+
+
+def test_stated_encoding():
+    assert decode("Łódź".encode("cp1250"), "a.txt", "cp1250") == "Łódź"
+    assert decode("Tür".encode("utf-8-sig"), "a.txt", "utf-8") == "Tür"
+    with pytest.raises(InputError, match="'ansi-x' is not a known --encoding"):
+        decode(b"Ja", "a.txt", "ansi-x")
+
+
+def test_control_characters():
+    assert decode(b"Ja\x1a", "a.txt") == "Ja\x1a"
 
 
 def test_binary_file(tmp_path):

@@ -160,7 +160,8 @@ def test_tei_inside_a_paragraph(inner, expected):
 def test_tei_divisions():
     body = (
         '<div type="part"><head>Im Norden</head><div type="chapter"><head>Nebel</head><p>Eins.</p>'
-        '<div><head>Später</head><p>Zwei.</p></div></div><div type="chapter"><p>Drei.</p></div></div>'
+        "<div><head>Später</head><p>Zwei.</p></div></div>"
+        '<div type="chapter"><p>Drei.</p></div></div>'
         '<div type="part"><head>Im Süden</head><div type="chapter"><p>Vier.</p></div></div>'
     )
     front, back = "<front><p>Für euch.</p></front>", "<back><head>Dank</head></back>"

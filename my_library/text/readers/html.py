@@ -34,7 +34,8 @@ _NOTE_ID = re.compile(r"(?:sdfootnote|sdendnote|ftn|edn)\d+")
 # What an element is, by its class, its role or its epub:type.
 _MARKS = frozenset(
     """backlink fnanchor footnote-back footnote-backref footnote-ref headerlink linenum
-    mw-editsection noteref pagebreak pageno pagenum pagenumber x-ebookmaker-pageno""".split()
+    mw-editsection noteref pagebreak pageno pagenum pagenumber sdendnotesym sdfootnotesym
+    x-ebookmaker-pageno""".split()
 )
 _KINDS: dict[Kind, frozenset[str]] = {
     "note": frozenset(
@@ -174,6 +175,8 @@ class _Walk:
         for kind, words in _KINDS.items():
             if names & words:
                 return kind
+        if tag == "div" and node.attributes.get("title") in ("header", "footer"):
+            return "back"  # The running heads of a page that LibreOffice wrote.
         if tag in ("aside", "figcaption") or tag == "pre" and node.css_first("code"):
             return "note"
         if tag in ("header", "footer") and not {"article", "section", "main", "blockquote"} & {
