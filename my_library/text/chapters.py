@@ -35,10 +35,11 @@ def outline(books: list[list[Piece]], is_book: bool = False, by_layout: bool = T
             piece.chapter = chapter
 
 
-def _chapter_level(headings: list[Piece]) -> int:
+def _chapter_level(pieces: list[Piece]) -> int:
     """The level of the known chapters, or else the highest that recurs and is not that of parts."""
+    headings = [piece for piece in pieces if piece.kind == "heading"]
     known = Counter(piece.level for piece in headings if piece.is_chapter)
-    if known.total() > 1:
+    if known and sum(piece.is_chapter for piece in pieces) > 1:
         return known.most_common(1)[0][0]
     levels = Counter(
         piece.level
@@ -58,8 +59,7 @@ def _chapter_level(headings: list[Piece]) -> int:
 
 def _find_starts(pieces: list[Piece]) -> set[int]:
     """The pieces that begin a chapter. Headings with no text between them begin only one."""
-    headings = [piece for piece in pieces if piece.kind == "heading"]
-    level = _chapter_level(headings)
+    level = _chapter_level(pieces)
     first = _find_first(pieces, level)
     starts: set[int] = set()
     above: Piece | None = None  # The heading of a chapter that has had no text yet.

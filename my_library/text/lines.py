@@ -24,7 +24,7 @@ _OPEN_END = re.compile(
     re.X,
 )
 _INITIAL = re.compile(r"\b[^\W\d]\.\Z")
-_ITEM = re.compile(r"([-–—*+•·‣◦▪●○■])\s|\(?(\d{1,3})[.)]\s|\(?([a-z])\)\s")
+_ITEM = re.compile(r"([-–—*+•·‣◦▪●○■])\s|\(?(\d{1,3})[.)]\s|(\(?[a-z]\)|[IVX]+\.)\s")
 _QUOTE = re.compile(
     r"""(?P<closing>(?<=\S)["«»‹›“”‘)](?!\w)|(?<=[.,!?])['’](?!\w))|["«»‹›„“”‚‘(]|(?<!\S)'"""
 )

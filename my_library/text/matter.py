@@ -122,9 +122,10 @@ def _find_contents(pieces: list[Piece]) -> None:
 def _end_of_contents(pieces: list[Piece], first: int) -> int:
     """The entries end where the first of them comes again, or with the headings above text."""
     entry, end = _words(pieces[first].text), None
+    third = first + (1 if "\n" in pieces[first].text else 2)  # Where two entries have passed.
     for at in range(first, min(first + _FRONT, len(pieces))):
         piece, words = pieces[at], _words(pieces[at].text[:200])
-        is_again = at > first + 1 and piece.level and words[: len(entry)] == entry[: len(words)]
+        is_again = at >= third and piece.level and words[: len(entry)] == entry[: len(words)]
         if is_again and any(map(_is_running_text, pieces[at + 1 : at + 5])):
             return at
         is_entry = len(piece.text) < 80 and any(map(is_numbered, pieces[at + 1 : at + 2]))

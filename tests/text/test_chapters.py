@@ -108,6 +108,13 @@ def test_contents_and_preface_are_front_matter(contents, preface):
     assert not of_kind(document, "back")
 
 
+@pytest.mark.parametrize("contents", ["I. The Fog\nII. The Storm", "I The Fog\nII The Sea"])
+def test_stories_with_numbered_sections(contents):
+    first = "\n\n\nI. THE FOG", "I.", TEXT, "II.", TEXT
+    document = book("Contents", contents, *first, "\n\n\nII. THE STORM", TEXT)
+    assert document.headings == {1: "I. THE FOG / I.", 2: "II. THE STORM"}
+
+
 def test_a_section_called_contents_is_text():
     document = book("Inhalt", TEXT, "Wirkung", TEXT)
     assert document.headings == {1: "Inhalt", 2: "Wirkung"}

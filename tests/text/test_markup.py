@@ -120,6 +120,16 @@ def test_markdown():
     ]
 
 
+def test_markdown_words_in_angle_brackets():
+    text = "Setze <title> und <Name> <b>ein</b>.\n\nDann geh."
+    assert texts(read_one(text, "a.md")) == ["Setze <title> und <Name> ein.", "Dann geh."]
+
+
+def test_a_section_is_not_judged_by_its_id():
+    document = read_one('<section id="menu"><h2>Menu</h2><p>Es gab Fisch.</section>', "a.html")
+    assert document.body == document.blocks
+
+
 def test_markdown_that_only_looks_like_front_matter():
     assert texts(read_one("---\n\nEr rief: Halt!\n\n---\n", "a.md")) == ["Er rief: Halt!"]
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
-from my_library.errors import InputError
 from my_library.text.documents import Document
 from my_library.text.pieces import Kind
 from my_library.text.readers.base import File, Reader
 from my_library.text.readers.builder import Builder
+from my_library.text.readers.xml import refuse_entities
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -84,8 +84,7 @@ def parse_html(text: str, name: str) -> "LexborHTMLParser":
     """XHTML is parsed as HTML too, which forgives more, so its ``<title/>`` is written out."""
     from selectolax.lexbor import LexborHTMLParser
 
-    if "<!ENTITY" in text:
-        raise InputError(f"{name}: XML entities are not allowed; write out their text")
+    refuse_entities(text, name)
     return LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", text))
 
 
@@ -168,7 +167,7 @@ class _Walk:
             return None
         if tag == "body":
             names = _names(node.attributes, ("epub:type",))
-        elif node.id and tag not in _HEADINGS:
+        elif node.id and tag not in _HEADINGS and tag != "section":  # Theirs repeat a heading.
             names = names | {"footnote" if _NOTE_ID.fullmatch(node.id) else node.id.lower()} - {
                 *_KINDS["verse"]
             }

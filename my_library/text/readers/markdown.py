@@ -1,6 +1,7 @@
 """Markdown: CommonMark with tables, footnotes and front matter."""
 
 import re
+from html import escape
 from typing import Any
 
 from my_library.text.documents import Document, join_names
@@ -17,6 +18,9 @@ _PANDOC = re.compile(
 )
 # A paragraph that begins with a number, as "3. Mai" does, is parsed as a list of one item.
 _LONE_ITEM = re.compile(r'<ol(?: start="(\d+)")?>\n<li>((?:(?!</?li>).)*+)</li>\n</ol>', re.S)
+# A tag that is never closed is a word in angle brackets. As HTML, <title> would hide all the rest.
+_TAG = re.compile(r"<([A-Za-z][\w-]*)[^<>=/]*>")
+_NEED_NO_END = {"br", "hr", "wbr", "p", "li", "td", "tr"}
 
 
 @Reader.register("markdown")
@@ -41,6 +45,8 @@ class MarkdownReader(Reader):
         parser.add_render_rule("footnote_reference_close", lambda *_: "</aside>")
         html = parser.render(_PANDOC.sub(r"\1", text))
         html = _LONE_ITEM.sub(lambda item: f"<div>{item[1] or 1}. {_unwrap(item[2])}</div>", html)
+        closed = set(re.findall(r"</([\w-]+)", html)) | _NEED_NO_END
+        html = _TAG.sub(lambda tag: tag[0] if tag[1] in closed else escape(tag[0]), html)
         builder = Builder(file)
         add_page(page := parse_html(html, file.name), builder)
         titles = page.css("h1")

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from html.entities import entitydefs
-from xml.etree.ElementTree import Element, ParseError
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import XMLParser
+from xml.etree.ElementTree import Element, ParseError, XMLParser
 
 from my_library.errors import InputError
 
 _MAX_DEPTH = 200
+
+
+def refuse_entities(text: str, name: str) -> None:
+    """An entity can be declared in no other way, so a parser then has nothing to expand."""
+    if "<!ENTITY" in text:
+        raise InputError(f"{name}: XML entities are not allowed; write out their text")
 
 
 def parse_xml(text: str, name: str) -> Element:
@@ -18,13 +21,12 @@ def parse_xml(text: str, name: str) -> Element:
     No entity is expanded and no DTD fetched. Names of single characters, such as ``&auml;``, are
     known in a file that refers to a DTD.
     """
+    refuse_entities(text, name)
     parser = XMLParser()
     parser.entity.update(entitydefs)
     try:
         parser.feed(text.lstrip())
         root: Element = parser.close()
-    except DefusedXmlException:
-        raise InputError(f"{name}: XML entities are not allowed; write out their text") from None
     except ParseError as error:
         raise InputError(f"{name}: not well-formed XML: {error}") from None
     for depth, elements in enumerate(_levels(root)):
