@@ -6,11 +6,14 @@ Importing the package registers its readers, models, predictors and commands wit
 from pathlib import Path
 from typing import Any
 
-from my_library import commands, configs, nn, parsing, pretrained, segmentation, subevents
+from my_library import commands, configs, nn, parsing, pretrained, segmentation, subevents, views
 from my_library.errors import InputError
 from my_library.nn.predictor import TextPredictor, load_predictor
+from my_library.text.documents import Document
+from my_library.text.readers import read
 
 __all__ = [
+    "Document",
     "InputError",
     "commands",
     "configs",
@@ -18,8 +21,10 @@ __all__ = [
     "nn",
     "parsing",
     "pretrained",
+    "read",
     "segmentation",
     "subevents",
+    "views",
 ]
 
 

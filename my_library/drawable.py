@@ -1,18 +1,23 @@
 """Let results draw themselves in Jupyter."""
 
-from typing import TypeVar
+from functools import singledispatch
+from typing import Any, TypeVar
 
 Record = TypeVar("Record")
+
+
+@singledispatch
+def to_html(result: Any) -> str | None:
+    """The views register their pictures here. With None, Jupyter shows a result as text."""
+    return None
 
 
 class Drawable:
     __slots__ = ()
 
-    def _repr_html_(self) -> str:
-        from my_library.views.pages import draw  # The views import the records.
-
-        return draw(self)
+    def _repr_html_(self) -> str | None:
+        return to_html(self)
 
 
-class Sentences(list[Record], Drawable):
-    """The sentences of one text: a plain list that can be drawn."""
+class DrawableList(list[Record], Drawable):
+    """The records of one text: a plain list that can be drawn."""

@@ -23,6 +23,7 @@ from my_library.subevents.formats import ANNOTATED_SUFFIXES, located, read_with_
 from my_library.subevents.hierarchy import EventHierarchy
 from my_library.subevents.predictor import SubeventPredictor
 from my_library.text.conllu import read_conllu_or_text
+from my_library.text.documents import Document
 from my_library.text.listing import printable
 from my_library.views.formats import WRITERS
 from my_library.views.pages import to_page
@@ -78,7 +79,7 @@ class Segment(Analyse):
     def analyse(predictor: SegmenterPredictor, file: Path) -> Iterator[SentenceTree]:
         content, source = read_conllu_or_text(file), printable(file)
         if isinstance(content, str):
-            paragraphs = predictor.paragraphs([content], source)
+            paragraphs = predictor.paragraphs([Document.from_text(content, source)])
         else:
             paragraphs = predictor.segment_treebank(content)
         for paragraph in paragraphs:
@@ -127,14 +128,16 @@ class Parse(Analyse):
         content, source, name = read_conllu_or_text(file), printable(file), document_id(file)
         prefix = "" if name == "-" else f"{name}-"
         parsed = (
-            predictor.parse_text(content, prefix)
+            predictor.parse_text(content)
             if isinstance(content, str)
             else predictor.parse_sentences(content)
         )
         for at, sentence in enumerate(parsed):
             sentence.source = source
+            if isinstance(content, str):
+                sentence.skeleton.comments[-2] = f"# sent_id = {prefix}{at + 1}"
             if at == 0 and isinstance(content, str):
-                sentence.frame.comments.insert(0, f"# newdoc id = {document_id(file, '/')}")
+                sentence.skeleton.comments.insert(0, f"# newdoc id = {document_id(file, '/')}")
             yield sentence
 
 

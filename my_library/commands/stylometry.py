@@ -15,6 +15,7 @@ from my_library.commands.plots import write_plots
 from my_library.commands.work import Work
 from my_library.segmentation.predictor import SegmenterPredictor
 from my_library.segmentation.stylometry import MEASURES, Counts, Profile, count_work, with_authors
+from my_library.text.documents import Document
 from my_library.text.files import read_text
 from my_library.text.listing import printable
 from my_library.text.paragraphs import find_title
@@ -42,7 +43,7 @@ def find_authors(files: dict[Path, Path]) -> dict[Path, str]:
 
 def measure(predictor: SegmenterPredictor, file: Path) -> Iterator[tuple[Path, str, Counts]]:
     text = read_text(file)
-    counts = count_work(predictor.paragraphs([text], printable(file)))
+    counts = count_work(predictor.paragraphs([Document.from_text(text, str(file))]))
     if counts.words:
         yield file, find_title(text) or printable(file.stem), counts
 

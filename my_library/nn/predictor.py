@@ -1,8 +1,9 @@
-"""What all our predictors have in common: text in, typed records out."""
+"""What all our predictors have in common: documents in, typed records out."""
 
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
@@ -16,12 +17,19 @@ from allennlp.models.archival import NAMED_ARCHIVES, load_archive
 from allennlp.predictors import Predictor
 from more_itertools import constrained_batches
 
+from my_library.drawable import DrawableList
 from my_library.errors import InputError
 from my_library.nn.garbage import rare_collections
+from my_library.nn.reader import TextReader
 from my_library.nn.words import batch_by_length
+from my_library.text.documents import Document
 from my_library.text.files import read_lines
+from my_library.text.languages import Language
+from my_library.text.readers import File
+from my_library.text.readers.json import JsonReader
 
 Result = TypeVar("Result")
+Text = Document | str
 
 _CHARACTERS_AT_ONCE = 300_000
 _LINES_AT_ONCE = 256
@@ -31,8 +39,9 @@ _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 class TextPredictor(Predictor, Generic[Result]):
-    """Call it on a string, or ``pipe`` many strings through it."""
+    """Call it on a document or a string, or ``pipe`` many through it."""
 
+    _dataset_reader: TextReader
     words_per_batch = 4000
 
     def __init__(
@@ -50,25 +59,46 @@ class TextPredictor(Predictor, Generic[Result]):
         is_ours = all(getattr(type(self), name) is getattr(TextPredictor, name) for name in names)
         return _LINES_AT_ONCE if is_ours else 1
 
-    def __call__(self, text: str) -> Result:
+    @property
+    def language(self) -> Language:
+        return self._dataset_reader.language
+
+    def __call__(self, text: Text) -> Result:
         return next(self.pipe([text]))
 
-    def pipe(self, texts: Iterable[str]) -> Iterator[Result]:
+    def pipe(self, texts: Iterable[Text]) -> Iterator[Result]:
         """One result for each text, in order. Texts are read as they are needed."""
-        if isinstance(texts, str):
-            raise TypeError("pipe() takes many texts: call the predictor itself on one string")
-        for batch in constrained_batches(texts, _CHARACTERS_AT_ONCE, strict=False):
-            if wrong := [text for text in batch if not isinstance(text, str)]:
-                raise TypeError(f"expected a string, but got {type(wrong[0]).__name__}")
+        if isinstance(texts, Text):
+            raise TypeError("pipe() takes many texts: call the predictor itself on one")
+        for batch in constrained_batches(
+            map(to_document, texts),
+            _CHARACTERS_AT_ONCE,
+            get_len=lambda document: len(document.text) + 1,
+            strict=False,
+        ):
             with rare_collections():
                 results = self._predict(batch)
             yield from results
 
-    def _predict(self, texts: Sequence[str]) -> list[Result]:
+    def stream(self, documents: Sequence[Document]) -> Iterator[tuple[int, Any]]:
+        """The records of some documents as they are finished, each with its document's index."""
         raise NotImplementedError
 
-    def _to_json(self, result: Result) -> JsonDict:
+    def _predict(self, documents: Sequence[Document]) -> list[Result]:
+        """By default, a result is the list of a document's records."""
+        results: list[Any] = [DrawableList() for _ in documents]
+        for index, record in self.stream(documents):
+            results[index].append(record)
+        return results
+
+    @classmethod
+    def evaluated(cls, model: Any, batch: dict[str, Any], output: dict[str, Any]) -> list[JsonDict]:
+        """For each instance of a batch, what ``predict`` gives, made from the model's output."""
         raise NotImplementedError
+
+    @staticmethod
+    def _to_json(result: Any) -> JsonDict:
+        return {"sentences": [record.to_json() for record in result]}
 
     def _run_model(self, instances: Sequence[Instance], run: Callable[..., list[Any]]) -> list[Any]:
         """What ``run`` makes of each instance's fields, which it gets in batches of like length."""
@@ -86,42 +116,58 @@ class TextPredictor(Predictor, Generic[Result]):
         return iter(read_lines(cached_path(input_file) if "://" in input_file else input_file))
 
     def load_line(self, line: str) -> JsonDict:
-        try:
-            record = json.loads(line)
-        except json.JSONDecodeError as error:
-            raise InputError(f'expected JSON such as {{"text": "..."}}: {error.msg}') from None
-        except RecursionError:
-            raise InputError(_TOO_DEEP) from None
-        except ValueError:
-            raise InputError("the JSON holds a number with too many digits") from None
-        _text_of(record)  # Refused here, where the line is known.
+        record = load_json(line)
+        _check_record(record)  # Refused here, where the line is known.
         return record
 
     def dump_line(self, outputs: JsonDict) -> str:
         return json.dumps(outputs, ensure_ascii=False) + "\n"
 
-    def predict(self, text: str) -> JsonDict:
+    def predict(self, text: Text) -> JsonDict:
         """The result as JSON, as ``allennlp predict`` gives it."""
-        return self.predict_json({"text": text})
+        return self.predict_json(text if isinstance(text, Document) else {"text": text})
 
-    def predict_json(self, inputs: JsonDict) -> JsonDict:
-        _text_of(inputs)
+    def predict_json(self, inputs: JsonDict | Text) -> JsonDict:
         return self.predict_batch_json([inputs])[0]
 
-    def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
+    def predict_batch_json(self, inputs: Sequence[JsonDict | Text]) -> list[JsonDict]:
+        texts = (each if isinstance(each, Text) else from_record(each) for each in inputs)
         with rare_collections():
-            return list(map(self._to_json, self.pipe(map(_text_of, inputs))))
+            return list(map(self._to_json, self.pipe(texts)))
 
     def predict_instance(self, instance: Instance) -> JsonDict:
         return self.predict_batch_instance([instance])[0]
 
 
-def _text_of(record: Any) -> str:
-    """The text of an input record, once all of the record is known to be usable."""
+def to_document(text: Text) -> Document:
+    """A string is plain text."""
+    if not isinstance(text, Text):
+        raise TypeError(f"expected a string or a Document, but got {type(text).__name__}")
+    return Document.from_text(text) if isinstance(text, str) else text
+
+
+def load_json(line: str) -> Any:
+    try:
+        return json.loads(line)
+    except json.JSONDecodeError as error:
+        raise InputError(f'expected JSON such as {{"text": "..."}}: {error.msg}') from None
+    except RecursionError:
+        raise InputError(_TOO_DEEP) from None
+    except ValueError:
+        raise InputError("the JSON holds a number with too many digits") from None
+
+
+def from_record(record: Any, lines: str = "auto", language: str | None = None) -> Document:
+    """The document of a JSON object that comes from no file."""
+    _check_record(record)
+    file = File("", b"", lines, language=language)
+    return replace(JsonReader().read_record(dict(record), "", file), source=None)
+
+
+def _check_record(record: Any) -> None:
     if not isinstance(record, Mapping) or not isinstance(record.get("text"), str):
         raise InputError('expected a JSON object with a string under "text"')
     _check_value(record, _MAX_NESTING)
-    return record["text"]
 
 
 def _check_value(value: Any, levels: int) -> None:

@@ -39,11 +39,11 @@ class ParsedWord(NamedTuple):
 
 @dataclass
 class ParsedSentence(Drawable):
-    """``frame`` holds the comments, forms, multiword tokens and MISC around the analysis."""
+    """``skeleton`` holds the comments, forms, multiword tokens and MISC around the analysis."""
 
     text: str
     words: list[ParsedWord]
-    frame: Sentence
+    skeleton: Sentence
     source: str | None = None
 
     @property
@@ -57,7 +57,7 @@ class ParsedSentence(Drawable):
     def to_json(self) -> dict[str, Any]:
         return {
             "source": self.source,
-            "sent_id": self.frame.get_comment("sent_id"),
+            "sent_id": self.skeleton.get_comment("sent_id"),
             "start": self.start,
             "end": self.end,
             "text": self.text,
@@ -66,8 +66,8 @@ class ParsedSentence(Drawable):
 
     def to_conllu(self) -> str:
         """Enhanced dependencies and their empty nodes belong to the old tree, and are left out."""
-        lines, words = list(self.frame.comments), iter(self.words)
-        for row in self.frame.rows:
+        lines, words = list(self.skeleton.comments), iter(self.words)
+        for row in self.skeleton.rows:
             if row.id.isdigit():
                 at, form, lemma, upos, xpos, feats, head, deprel, _, _, _ = next(words)
                 analysis = f"{lemma}\t{upos}\t{xpos}\t{feats}\t{head}\t{deprel}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import count, groupby, islice, repeat
+from itertools import count, groupby, islice, repeat, tee
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,10 +12,9 @@ from allennlp.data import Instance, Vocabulary
 from allennlp.predictors import Predictor
 from more_itertools import constrained_batches
 
-from my_library.drawable import Sentences
 from my_library.errors import InputError
 from my_library.nn.fields import Words, get_record
-from my_library.nn.predictor import TextPredictor, load_predictor
+from my_library.nn.predictor import Text, TextPredictor, load_predictor, to_document
 from my_library.parsing.analysis import Analysis, ParsedSentence, ParsedWord
 from my_library.parsing.contractions import Contractions
 from my_library.parsing.decoding import decode
@@ -30,6 +29,8 @@ from my_library.segmentation.predictor import Segmented, SegmenterPredictor
 from my_library.segmentation.reader import SegmentReader
 from my_library.segmentation.segmenter import RuleSegmenter
 from my_library.text.conllu import Sentence
+from my_library.text.documents import Document
+from my_library.text.listing import printable
 
 SPLIT_MODES = ("auto", "off", "paper", "all")
 MAX_SENTENCE_WORDS = 3000
@@ -82,24 +83,51 @@ class ParserPredictor(TextPredictor[list[ParsedSentence]]):
                 return load_predictor(path, SegmenterPredictor, self.cuda_device)
         if name := self.segmenter_name or self._model.segmenter:
             return load_predictor(name, SegmenterPredictor, self.cuda_device)
-        reader = SegmentReader(language=self._dataset_reader.language)
+        reader = SegmentReader(language=self.language)
         return SegmenterPredictor(RuleSegmenter(Vocabulary()), reader)
 
-    def frame_texts(self, texts: Iterable[str], id_prefix: str = "") -> Iterator[tuple[int, Frame]]:
-        """Stream the sentences of raw texts, each with its text's index."""
-        paragraphs = self.segmenter.paragraphs(texts, None, self._dataset_reader.language)
+    def stream(self, documents: Sequence[Document]) -> Iterator[tuple[int, ParsedSentence]]:
+        ahead, behind = tee(self._frame_documents(documents))
+        sources = [each.source and printable(each.source) for each in documents]
+        parsed = self.parse_frames(frame for _, frame in ahead)
+        for sentence, (index, _) in zip(parsed, behind, strict=True):
+            sentence.source = sources[index]
+            yield index, sentence
+
+    def _frame_documents(self, documents: Sequence[Document]) -> Iterator[tuple[int, Frame]]:
+        """A treebank keeps its words. Other documents are segmented side by side."""
+        for is_raw, run in groupby(range(len(documents)), lambda i: documents[i].sentences is None):
+            indices = list(run)
+            if is_raw:
+                for at, frame in self.frame_texts(documents[index] for index in indices):
+                    yield indices[at], frame
+            else:
+                for index in indices:
+                    yield from zip(
+                        repeat(index), self.frame_sentences(documents[index].sentences or ())
+                    )
+
+    def frame_texts(self, texts: Iterable[Text]) -> Iterator[tuple[int, Frame]]:
+        """Stream the sentences of raw texts, each with its text's index. Ids count from 1."""
+        paragraphs = self.segmenter.paragraphs(texts, self.language, warns=False)
         for index, of_text in groupby(paragraphs, key=lambda paragraph: paragraph.text_index):
             numbers = count(1)
             for paragraph in of_text:
-                _check_stops(paragraph)
-                for at, frame in enumerate(self.word_splitter.frames(paragraph, self._may_split)):
-                    opening = ["# newpar"] * (at == 0) + [f"# sent_id = {id_prefix}{next(numbers)}"]
+                for at, frame in enumerate(self._frame_paragraph(paragraph)):
+                    opening = ["# newpar"] * (at == 0) + [f"# sent_id = {next(numbers)}"]
                     frame.sentence.comments[:0] = opening
                     yield index, frame
 
-    def parse_text(self, text: str, id_prefix: str = "") -> Iterator[ParsedSentence]:
-        """Stream the trees of one long text. Their ids count from 1, after ``id_prefix``."""
-        return self.parse_frames(frame for _, frame in self.frame_texts([text], id_prefix))
+    def _frame_paragraph(self, paragraph: Segmented) -> Iterable[Frame]:
+        _check_stops(paragraph)
+        if not (paragraph.is_sentence and (tokens := paragraph.tokens)):
+            return self.word_splitter.frames(paragraph, self._may_split)
+        frame = self.word_splitter.frame(paragraph.text, tokens, 0, len(tokens))
+        return [with_segments(frame, tokens, paragraph.sentences)]
+
+    def parse_text(self, text: Text) -> Iterator[ParsedSentence]:
+        """Stream the trees of one long text."""
+        return (sentence for _, sentence in self.stream([to_document(text)]))
 
     def parse_sentences(self, sentences: Iterable[Sentence]) -> Iterator[ParsedSentence]:
         """Parse the words of CoNLL-U sentences. Offsets are into each sentence's own text."""
@@ -113,9 +141,7 @@ class ParserPredictor(TextPredictor[list[ParsedSentence]]):
             is_needed = self._may_split(max(map(_num_rows, batch)))
             paragraphs = self.segmenter.segment_treebank(batch) if is_needed else repeat(None)
             for sentence, found in zip(batch, paragraphs, strict=False):
-                frame = Frame(
-                    sentence, [word.form for word in sentence.words], sentence.surface()[1], []
-                )
+                frame = _to_frame(sentence)
                 yield with_segments(frame, found.tokens, found.sentences) if found else frame
 
     def parse_frames(self, frames: Iterable[Frame]) -> Iterator[ParsedSentence]:
@@ -162,20 +188,20 @@ class ParserPredictor(TextPredictor[list[ParsedSentence]]):
         model = self._model
         return decode(model.score(words, style), forms, model.vocab, model.decoding)
 
-    def _predict(self, texts: Sequence[str]) -> list[list[ParsedSentence]]:
-        results: list[list[ParsedSentence]] = [Sentences() for _ in texts]
-        frames = list(self.frame_texts(texts))
-        parsed = self.parse_frames(frame for _, frame in frames)
-        for (index, _), sentence in zip(frames, parsed, strict=True):
-            results[index].append(sentence)
-        return results
-
-    def _to_json(self, result: list[ParsedSentence]) -> JsonDict:
-        return {"sentences": [sentence.to_json() for sentence in result]}
+    @classmethod
+    def evaluated(cls, model: Any, batch: dict[str, Any], output: dict[str, Any]) -> list[JsonDict]:
+        return [
+            cls._to_json([_to_sentence(_to_frame(sentence), analyses, analyses)])
+            for sentence, analyses in zip(batch["sentence"], output["analyses"], strict=True)
+        ]
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
         parsed = self.parse_sentences(get_record(each, "sentence") for each in instances)
         return [self._to_json([sentence]) for sentence in parsed]
+
+
+def _to_frame(sentence: Sentence) -> Frame:
+    return Frame(sentence, [word.form for word in sentence.words], sentence.surface()[1], [])
 
 
 def _to_sentence(frame: Frame, final: list[Analysis], whole: list[Analysis]) -> ParsedSentence:
@@ -197,7 +223,7 @@ def _check_stops(paragraph: Segmented) -> None:
         paragraph.language.is_terminal(t.form) for t in paragraph.tokens[:-1]
     ):
         raise InputError(
-            f"paragraph {paragraph.number} has {size:,} tokens without a full stop, and the limit "
+            f"{paragraph.place} has {size:,} tokens without a full stop, and the limit "
             f"is {MAX_TOKENS_WITHOUT_STOP:,}"
         )
 

@@ -16,11 +16,12 @@ from my_library.nn.reader import TextReader
 from my_library.parsing.contractions import learn_contractions
 from my_library.parsing.lemmas import find_rule
 from my_library.text import version_1
-from my_library.text.conllu import Sentence, read_conllu
-from my_library.text.corpora import data_entries, resolve
-from my_library.text.files import read_text
+from my_library.text.conllu import Sentence
+from my_library.text.corpora import data_entries, read_trees, resolve
+from my_library.text.files import read_data, read_text
 from my_library.text.languages import Language
 from my_library.text.marks import DASHES, DOUBLE_QUOTES
+from my_library.text.readers import File
 
 TAGS = ("lemma", "upos", "xpos", "feats")
 
@@ -71,7 +72,12 @@ def read_treebank(data: TreebankData) -> list[Sentence]:
         names = set(read_text(resolve(data.documents, ()).files[0]).split())
         if not (files := [file for file in files if file.stem in names]):
             raise InputError(f"{data.documents} lists no file of {data.path}")
-    return source.select([each for file in files for each in read_conllu(file, check_trees=True)])
+    sentences: list[Sentence] = []
+    for file in files:
+        if (trees := read_trees(File(str(file), read_data(file)))) is None:
+            raise InputError(f"{file}: a parser learns from CoNLL-U, and this is another format")
+        sentences += trees
+    return source.select(sentences)
 
 
 @DatasetReader.register("treebank")

@@ -49,10 +49,11 @@ class SentenceTree(Node, Drawable):
     source: str | None = None
     paragraph: int = 0
     depth: int = 0
+    chapter: int = 0
 
     def to_json(self) -> dict[str, Any]:
-        place = {"source": self.source, "paragraph": self.paragraph, "depth": self.depth}
-        return place | Node.to_json(self)
+        place = {"source": self.source, "chapter": self.chapter, "paragraph": self.paragraph}
+        return place | {"depth": self.depth} | Node.to_json(self)
 
 
 def is_inner_stop(tokens: Sequence[Token], index: int, end: int) -> bool:

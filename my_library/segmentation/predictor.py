@@ -1,25 +1,25 @@
-"""From raw text to nested sentences."""
+"""From documents to nested sentences."""
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from allennlp.common import JsonDict
 from allennlp.data import Instance
 from allennlp.predictors import Predictor
 from more_itertools import constrained_batches
 
-from my_library.drawable import Sentences
 from my_library.errors import InputError
 from my_library.nn.fields import get_record
-from my_library.nn.predictor import TextPredictor
+from my_library.nn.predictor import Text, TextPredictor, to_document
 from my_library.segmentation.nodes import SentenceTree, to_tree
 from my_library.segmentation.reader import SegmentReader
 from my_library.segmentation.segmenter import Segmenter
-from my_library.segmentation.spans import Paragraph, Span
+from my_library.segmentation.spans import Paragraph, S, Span
 from my_library.text.conllu import Sentence
+from my_library.text.documents import Document
 from my_library.text.languages import Language
-from my_library.text.paragraphs import find_paragraphs
+from my_library.text.listing import printable
 from my_library.text.tokens import Token
 
 logger = logging.getLogger(__name__)
@@ -29,7 +29,10 @@ _TOKENS_AT_ONCE = 100_000
 
 
 class Segmented(NamedTuple):
-    """Paragraph ``number`` of the text ``text_index``. Its tokens point into ``text``."""
+    """Block ``number`` of the document ``text_index``. Its tokens point into ``text``.
+
+    ``is_sentence`` says that it is known to be exactly one sentence.
+    """
 
     text_index: int
     number: int
@@ -37,13 +40,24 @@ class Segmented(NamedTuple):
     tokens: list[Token]
     sentences: list[Span]
     language: Language
+    source: str | None = None
+    chapter: int = 0
+    is_sentence: bool = False
 
     @property
     def paragraph(self) -> Paragraph:
         return Paragraph(self.tokens, self.sentences, self.language)
 
+    @property
+    def place(self) -> str:
+        """For a message."""
+        return f"{self.source}: " * bool(self.source) + f"paragraph {self.number}"
+
     def trees(self) -> list[SentenceTree]:
-        return [to_tree(self.text, self.paragraph, each, self.number) for each in self.sentences]
+        trees = [to_tree(self.text, self.paragraph, each, self.number) for each in self.sentences]
+        for tree in trees:
+            tree.source, tree.chapter = self.source, self.chapter
+        return trees
 
 
 @Predictor.register("segmenter")
@@ -56,28 +70,27 @@ class SegmenterPredictor(TextPredictor[list[SentenceTree]]):
     words_per_batch = 2**62
 
     def paragraphs(
-        self, texts: Iterable[str], source: str | None = "text", language: Language | None = None
+        self, texts: Iterable[Text], language: Language | None = None, warns: bool = True
     ) -> Iterator[Segmented]:
-        """Stream the segmented paragraphs of some texts.
+        """Stream the segmented blocks of some texts.
 
-        The rule system warns of marks that it cannot balance, in a text that it calls ``source``.
-        With None it is silent. A ``language`` gives the tokens, if not the model's own.
+        A ``language`` gives the tokens, if not the model's own. With ``warns``, the rule system
+        tells of marks that it cannot balance.
         """
-        language = language or self._dataset_reader.language
-        segmented = self.segment(
-            Segmented(index, number, text, language.tokenize(text, *span), [], language)
+        for paragraph in self.segment(
+            each
             for index, text in enumerate(texts)
-            for number, span in enumerate(find_paragraphs(text))
-        )
-        for paragraph in segmented:
-            for form, start, _ in self._model.unresolved(paragraph.paragraph) if source else ():
+            for each in _tokenize(index, to_document(text), language or self.language)
+        ):
+            for form, start, _ in self._model.unresolved(paragraph.paragraph) if warns else ():
+                source = paragraph.source or "text"
                 logger.warning("%s: cannot balance the %s at offset %d", source, form, start)
             yield paragraph
 
     def segment_treebank(self, sentences: Iterable[Sentence]) -> Iterator[Segmented]:
         """Segment each CoNLL-U sentence's own text, as a paragraph."""
         texts = (sentence.surface()[0] for sentence in sentences)
-        language = self._dataset_reader.language
+        language = self.language
         return self.segment(
             Segmented(0, n, text, language.tokenize(text), [], language)
             for n, text in enumerate(texts)
@@ -88,22 +101,29 @@ class SegmenterPredictor(TextPredictor[list[SentenceTree]]):
         for batch in constrained_batches(paragraphs, _TOKENS_AT_ONCE, get_len=_size, strict=False):
             instances = [
                 self._dataset_reader.text_to_instance(
-                    each.text, Paragraph(each.tokens, [], self._dataset_reader.language)
+                    each.text, Paragraph(each.tokens, [], self.language)
                 )
                 for each in batch
             ]
             found = self._run_model(instances, lambda **fields: self._model(**fields)["sentences"])
             for each, sentences in zip(batch, found, strict=True):
+                if each.is_sentence and len(sentences) > 1:
+                    inner = [child for sentence in sentences for child in sentence.children]
+                    sentences = [Span(S, 0, len(each.tokens), inner)]
                 yield each._replace(sentences=sentences)
 
-    def _predict(self, texts: Sequence[str]) -> list[list[SentenceTree]]:
-        results: list[list[SentenceTree]] = [Sentences() for _ in texts]
-        for paragraph in self.paragraphs(texts):
-            results[paragraph.text_index] += paragraph.trees()
-        return results
+    def stream(self, documents: Sequence[Document]) -> Iterator[tuple[int, SentenceTree]]:
+        for paragraph in self.paragraphs(documents):
+            for tree in paragraph.trees():
+                yield paragraph.text_index, tree
 
-    def _to_json(self, result: list[SentenceTree]) -> JsonDict:
-        return {"sentences": [tree.to_json() for tree in result]}
+    @classmethod
+    def evaluated(cls, model: Any, batch: dict[str, Any], output: dict[str, Any]) -> list[JsonDict]:
+        found = zip(batch["text"], batch["paragraph"], output["sentences"], strict=True)
+        return [
+            cls._to_json(Segmented(0, 0, text, gold.tokens, sentences, gold.language).trees())
+            for text, gold, sentences in found
+        ]
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
         paragraphs = self.segment(
@@ -113,10 +133,26 @@ class SegmenterPredictor(TextPredictor[list[SentenceTree]]):
         return [self._to_json(paragraph.trees()) for paragraph in paragraphs]
 
 
+def _tokenize(index: int, document: Document, language: Language) -> Iterator[Segmented]:
+    """A treebank's sentence keeps its own text, and offsets into that."""
+    source, is_sentence = (
+        document.source and printable(document.source),
+        document.lines == "sentences",
+    )
+    for number, block in enumerate(document.blocks):
+        if document.sentences is None:
+            text, tokens = document.text, language.tokenize(document.text, block.start, block.end)
+        else:
+            tokens = language.tokenize(text := document.text[block.start : block.end])
+        yield Segmented(
+            index, number, text, tokens, [], language, source, block.chapter, is_sentence
+        )
+
+
 def _size(paragraph: Segmented) -> int:
     if len(paragraph.tokens) > MAX_PARAGRAPH_TOKENS:
         raise InputError(
-            f"paragraph {paragraph.number} has {len(paragraph.tokens):,} tokens, and the limit is "
+            f"{paragraph.place} has {len(paragraph.tokens):,} tokens, and the limit is "
             f"{MAX_PARAGRAPH_TOKENS:,}: separate paragraphs with blank lines"
         )
     return len(paragraph.tokens)

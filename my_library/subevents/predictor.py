@@ -47,8 +47,8 @@ class SubeventPredictor(TextPredictor[EventHierarchy]):
             lambda **fields: self._model(**fields)["hierarchy"],
         )
 
-    def _predict(self, texts: Sequence[str]) -> list[EventHierarchy]:
-        return self.relate(Document("", text) for text in texts)
+    def _predict(self, texts: Sequence) -> list[EventHierarchy]:
+        return self.relate(Document("", text.text) for text in texts)
 
     def _to_json(self, result: EventHierarchy) -> JsonDict:
         return result.to_json()

@@ -15,7 +15,10 @@ from allennlp.common import FromParams, Params
 from allennlp.common.file_utils import cached_path
 
 from my_library.errors import InputError
+from my_library.text.conllu import Sentence, parse_conllu
 from my_library.text.listing import list_files
+from my_library.text.readers import File, find_reader
+from my_library.text.readers.conllu import ConlluReader
 
 T = TypeVar("T")
 Entry = TypeVar("Entry", bound=FromParams)
@@ -66,6 +69,13 @@ def resolve(data_path: str | Path, suffixes: Collection[str]) -> Source:
         if not path.exists():
             raise InputError(f"{path}: no such file or folder")
     return Source([file for path in paths for file in list_files(path, suffixes)], ranges)
+
+
+def read_trees(file: File) -> list[Sentence] | None:
+    """A treebank's sentences, whose trees must be whole. None if the file is of another format."""
+    if not isinstance(find_reader(file), ConlluReader):
+        return None
+    return list(parse_conllu(file.text, file.name, check_trees=True))
 
 
 def _download(name: str) -> list[Path]:

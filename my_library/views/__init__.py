@@ -1,1 +1,5 @@
 """Results as files, pages and plots."""
+
+from my_library.views import pages
+
+__all__ = ["pages"]

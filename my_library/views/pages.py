@@ -5,6 +5,7 @@ from functools import cache
 from itertools import groupby
 from typing import Any
 
+from my_library.drawable import Drawable, to_html
 from my_library.parsing.analysis import ParsedSentence
 from my_library.segmentation.nodes import Node, SentenceTree
 from my_library.segmentation.stylometry import MEASURES
@@ -66,6 +67,7 @@ def to_page(task: str, records: Sequence[Any], **values: Any) -> str:
     return render("page", task=task, records=records, **values)
 
 
+@to_html.register(Drawable)
 def draw(result: Any) -> str:
     """One record, or a list of them, as a fragment for a notebook."""
     records = result if isinstance(result, list) else [result]

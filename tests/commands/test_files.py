@@ -20,7 +20,7 @@ def folder(tmp_path):
 
 def test_json_lines_have_offsets_into_the_file(command):
     text, trees = STORY.read_text(), json_lines(command("segment", STORY)[1])
-    assert list(trees[0]) == ["source", "paragraph", "depth", "label", "start", "end", "children"]
+    assert list(trees[0]) == "source chapter paragraph depth label start end children".split()
     assert trees[0]["children"][0] == {"label": "W", "start": 0, "end": 3, "text": "Der"}
     assert {tree["source"] for tree in trees} == {str(STORY)}
     assert (text[trees[-1]["start"] :], trees[-1]["paragraph"]) == (
