@@ -11,21 +11,21 @@ from numpy.typing import NDArray
 from benchmarks.common import GSD_TEST, difference, f1, f1_by, print_table, save_plots
 from my_library.nn.predictor import load_predictor
 from my_library.parsing.analysis import Analysis
-from my_library.parsing.frames import Frame, with_segments
+from my_library.parsing.frames import Frame
 from my_library.parsing.metrics import count_right
 from my_library.parsing.predictor import ParserPredictor
+from my_library.parsing.reader import TreebankData, read_treebank
 from my_library.parsing.relink import Relinker
-from my_library.parsing.split import paper_selects, split
-from my_library.segmentation.spans import Paragraph, depth
-from my_library.segmentation.ud_teacher import read_paragraph
-from my_library.text.conllu import read_conllu
-from my_library.text.corpora import resolve
+from my_library.parsing.split import Split, paper_selects, split
+from my_library.segmentation.rules import Range
+from my_library.segmentation.ud_teacher import find_clauses
 
 PAPER = {
     "roots": "SubRootsLikeOrgParseIfPossible",
     "commas": "AllCommaToMainRoot",
     "pronouns": "RelPronLikeOrgParse",
 }
+LENGTHS = {"under 20 words": range(20), "20 to 39": range(20, 40), "40 or more": range(40, 3000)}
 ALTERNATIVES = [
     ("roots", "SubRootToUpperRoot"),
     ("commas", "AllCommaLikeOrgParse"),
@@ -34,14 +34,12 @@ ALTERNATIVES = [
 ]
 
 
-def read_frames(parser: ParserPredictor, treebank: str) -> list[Frame]:
-    source = resolve(treebank, [".conllu"])
-    sentences = [each for file in source.files for each in read_conllu(file, check_trees=True)]
-    return list(parser.frame_sentences(source.select(sentences)))
-
-
-def gold_tree(frame: Frame, parser: ParserPredictor) -> Paragraph:
-    return read_paragraph([frame.sentence], parser._dataset_reader.language)[1]
+def gold_segments(frame: Frame) -> list[Range]:
+    """Every unbroken clause of the gold tree, set off by punctuation or not."""
+    found = find_clauses(frame.sentence.words)
+    return [
+        span for span, relation in found.items() if relation != "xcomp" and span[1] > span[0] + 1
+    ]
 
 
 def las(parses: list[list[Analysis]], frames: list[Frame]) -> NDArray:
@@ -49,6 +47,13 @@ def las(parses: list[list[Analysis]], frames: list[Frame]) -> NDArray:
     return numpy.array(
         [(count_right(p, f.sentence.words)["las"], len(p), len(p)) for p, f in pairs]
     )
+
+
+def depth(cut: Split) -> int:
+    levels: list[int] = []
+    for part in cut.parts:
+        levels.append(0 if part.parent is None else levels[part.parent] + 1)
+    return max(levels)
 
 
 class Trial:
@@ -88,14 +93,20 @@ def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--model", default="de-parser")
     options.add_argument("--treebank", default=GSD_TEST)
+    options.add_argument("--parser-archive", help="a biaffine_parser as the inner parser")
+    options.add_argument("--segmenter", default="de-segmenter")
     options.add_argument("--plot", type=Path, default=Path("build/split_relink.png"))
     arguments = options.parse_args()
-    parser = load_predictor(arguments.model, ParserPredictor, split="all", segmenter="de-segmenter")
-    frames = read_frames(parser, arguments.treebank)
-    gold_trees = [gold_tree(frame, parser) for frame in frames]
-    gold_frames = [
-        with_segments(a, b.tokens, b.sentences) for a, b in zip(frames, gold_trees, strict=True)
-    ]
+    archive = arguments.parser_archive
+    parser = load_predictor(
+        arguments.model,
+        ParserPredictor,
+        split="all",
+        segmenter=arguments.segmenter,
+        parser=archive and {"type": "biaffine_parser", "archive_file": archive},
+    )
+    frames = list(parser.frame_sentences(read_treebank(TreebankData(arguments.treebank))))
+    gold_frames = [frame._replace(segments=gold_segments(frame)) for frame in frames]
     wholes = parser.parse_words([frame.forms for frame in frames])
     original = las(wholes, frames)
     trials = {"gold": Trial(parser, gold_frames, wholes), "RNNG": Trial(parser, frames, wholes)}
@@ -120,7 +131,7 @@ def main() -> None:
         "all": numpy.ones_like(nested),
         "nested": nested,
         "selected": trials["RNNG"].is_selected,
-    }
+    } | {name: numpy.isin(original[:, 1], sizes) for name, sizes in LENGTHS.items()}
     results = {
         f"relinked, {name}": trial.relinked(parser.relinker) for name, trial in trials.items()
     }
@@ -131,7 +142,7 @@ def main() -> None:
     ]
     print_table(["LAS", *(f"{name} ({each.sum()})" for name, each in subsets.items())], rows)
 
-    depths = [min(max(map(depth, tree.sentences)), 3) for tree in gold_trees]
+    depths = [min(depth(cut), 3) for cut in trials["gold"].cuts]
     bands = numpy.clip(10 * original[:, 0] // original[:, 1], 5, 9)[nested] * 10
     before = f1_by(bands, original[nested])
     after = {name: f1_by(bands, each[nested]) for name, each in results.items()}

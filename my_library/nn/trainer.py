@@ -1,7 +1,10 @@
-"""Training in 16 bits on the CPUs that have instructions for it."""
+"""Faster training on a CPU."""
+
+from typing import Any
 
 from allennlp.data import TensorDict
 from allennlp.training import GradientDescentTrainer, Trainer
+from allennlp.training.optimizers import AdamWOptimizer, Optimizer
 from torch import Tensor, autocast, cpu
 
 
@@ -13,3 +16,13 @@ class CpuBfloat16Trainer(GradientDescentTrainer):
         is_faster = cpu.get_capabilities().get("avx512_bf16", False)
         with autocast("cpu", enabled=for_training and is_faster):
             return super().batch_outputs(batch, for_training)
+
+
+@Optimizer.register("fused_adamw")
+class FusedAdamW(AdamWOptimizer):
+    """AdamW in one pass over each tensor, which matters for large embedding tables."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        for group in self.param_groups:
+            group["fused"] = True

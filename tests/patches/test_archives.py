@@ -76,7 +76,7 @@ def test_weights_are_tensors_only(altered, tmp_path, monkeypatch):
 def test_a_parser_archive_cannot_name_a_local_segmenter(altered, trained):
     base = members(trained("parser"))
     model = json.loads(base["config.json"])["model"] | {"segmenter": str(trained("rnng"))}
-    with pytest.raises(ConfigurationError, match="expected a bundled model"):
+    with pytest.raises(ConfigurationError, match="own_segmenter"):
         load_archive(altered(config(base, model=model), base))
 
 

@@ -1,10 +1,18 @@
-// The bundled de-parser: seven layers in 8 bits, the top one with adapters. Besides the gold trees,
-// it learns from its teacher's trees for the text of GSD train, which scripts/make_silver.py writes.
+// The bundled de-parser: seven layers in 8 bits, the top three with adapters. Besides the gold trees,
+// it learns from its teacher's, which scripts/make_silver.py writes.
+local common = import '../common.libsonnet';
+local german = import 'german.libsonnet';
 (import 'de_teacher.jsonnet') + {
-  train+: [$.gsd, 'build/silver/gsd/train.conllu'],
-  encoder+: { layers: [4, 6, 7], adapted_layers: 1, int8: true },
-  num_epochs: 4,
-  vocabulary: { min_count: { lemma: 3, feats: 3, contractions: 2 } },
-  model+: { dropout: 0.2, context_encoder+: { hidden_size: 176, dropout: 0.2 } },
-  trainer+: { optimizer+: { parameter_groups: [[['\\.adapted\\.'], { lr: 1e-3 }]] } },
+  train+: [
+    german.gsd,
+    german.dialogue,
+    'build/silver/gsd/train.conllu',
+    'build/silver/for-parsers/news.conllu#0:60',
+    'build/silver/for-parsers/excerpts.conllu#0:40',
+  ],
+  encoder+: { layers: [4, 6, 7], adapted_layers: 3 },
+  num_epochs: 3,
+  vocabulary: { min_count: { lemma: 4, feats: 2 } },
+  model+: { dropout: 0.15, context_encoder+: { hidden_size: 176, dropout: 0.15 } },
+  data_loader: common.loader(700),
 }

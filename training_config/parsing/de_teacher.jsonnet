@@ -1,14 +1,15 @@
-// Ten frozen layers of a German BERT, trained on gold trees alone: GSD dev, PUD and LIT. It labels
-// the text that the bundled German models learn from.
+// Ten layers of a German BERT, six of them with adapters. It labels the text that the bundled German
+// models learn from.
 local common = import '../common.libsonnet';
+local german = import 'german.libsonnet';
 (import 'tagger_parser.libsonnet') + {
-  gsd:: 'corpus:ud-german-gsd/de_gsd-ud-dev.conllu',
-  train: [
-    { path: $.gsd, repeat: 2 },
-    { path: 'corpus:ud-german-pud/de_pud-ud-test.conllu', style: 1, ignore: ['xpos'] },
-    { path: 'corpus:ud-german-lit/de_lit-ud-test.conllu', style: 2, ignore: ['feats'] },
-  ],
-  encoder: common.encoders.gbert_base,
+  gsd:: german.gsd,
+  train: [{ path: $.gsd, repeat: 2 }, german.pud, german.lit, german.dialogue],
+  validation: [german.held_out],
+  encoder: common.encoders.gbert_base { adapted_layers: 6, int8: true },
+  num_epochs: 8,
   dataset_reader+: { split_hyphens: true },
-  model+: { num_styles: 3 },
+  vocabulary: { min_count: { lemma: 2 } },
+  model+: { num_styles: 3, dropout: 0.25 },
+  data_loader: common.loader(450),
 }

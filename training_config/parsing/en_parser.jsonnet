@@ -11,4 +11,5 @@ local common = import '../common.libsonnet';
   dataset_reader+: { split_hyphens: true },
   model+: { num_styles: 2, dropout: 0.2, context_encoder+: { hidden_size: 176, dropout: 0.2 } },
   data_loader: common.loader(800),
+  trainer+: { optimizer+: { type: 'adamw' } },
 }

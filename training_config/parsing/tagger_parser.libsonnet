@@ -32,6 +32,7 @@ local common = import '../common.libsonnet';
   trainer: common.trainer('las', self.num_epochs, self.learning_rate) + {
     type: 'cpu_bfloat16',
     optimizer+: {
+      type: 'fused_adamw',
       [if std.get($.encoder, 'adapted_layers', 0) > 0 then 'parameter_groups']:
         [[['\\.adapted\\.'], { lr: 1e-3 }]],
     },
