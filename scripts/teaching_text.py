@@ -73,7 +73,7 @@ def encyclopedia_sentences(folder: str, per_article: int) -> Iterator[str]:
 
 
 def ecb_sentences() -> Iterator[str]:
-    """ECB+ has only tokens. Its first sentences are addresses, and many others are page furniture."""
+    """ECB+ has only tokens. Some of its sentences are web addresses."""
     with tarfile.open(files("ecbplus/ecbplus_xml.tar.gz")[0]) as archive:
         for member in archive:
             if member.name.endswith(".xml") and (file := archive.extractfile(member)):
