@@ -43,8 +43,11 @@ local any = {
   conjunctions: [],
   // Words that begin with an apostrophe, without it.
   elisions: [],
-  // Endings that begin with ":", "*" or "/" and still belong to their word.
-  inner_endings: [],
+  // Endings that begin with ".", ":", "*" or "/" and still belong to their word.
+  inner_endings: words('.com .csv .de .doc .docx .edu .gov .htm .html .jpg .net .org .pdf .png .txt .xls .xlsx'),
+  // Tokens of several marks, and the marks of which a run is one token.
+  symbols: words(':) :( ;) :D :P'),
+  repeated_marks: '*=$+#~<>',
   // The characters that end a web address.
   address_ends: '<>«»‹›“”„"[]',
 };
@@ -73,8 +76,8 @@ local own = {
     |||),
     conjunctions: words('bzw oder sowie und'),
     elisions: words('n ne nen s'),
-    inner_endings: [mark + ending for mark in [':', '*'] for ending in words('e in innen n r')]
-                   + words('/-in /-innen /in /innen'),
+    inner_endings+: [mark + ending for mark in [':', '*'] for ending in words('e in innen n r')]
+                    + words('/-in /-innen /in /innen'),
     clitics: with_apostrophes(["'s"]),
   },
   en: {

@@ -9,10 +9,11 @@ from my_library.text.conllu import Sentence
 
 # An entry is a token and its words, or a token, a clue and its weight, with tabs between them.
 EXPANSIONS, CLUES = "contractions", "contraction_clues"
-# A word that only splits in two, such as "visitors" for "visitor's", may be a slip of the pen.
+_MIN_RARER_COUNT = 10
+# A token that only splits in two, such as "its" for "it's", may be a slip of the pen. So it must
+# do that more often: a least count, and a least share for the context to be asked.
 _MIN_PLAIN_SPLITS = 3
-# The context decides if the rarer reading is as common as this.
-_MIN_RARER_COUNT, _MIN_RARER_SHARE = 10, 0.03
+_MIN_SHARE, _MIN_PLAIN_SHARE = 0.03, 0.25
 
 
 def _clues(forms: Sequence[str], at: int) -> list[str]:
@@ -34,10 +35,11 @@ def learn_contractions(sentences: Iterable[Sentence]) -> dict[str, list[str]]:
         if not (expanded := counts.total()):
             continue
         words = counts.most_common(1)[0][0]
-        rarer = min(whole, expanded)
-        if rarer >= max(_MIN_RARER_COUNT, _MIN_RARER_SHARE * (whole + expanded)):
+        is_plain = "".join(words) == form
+        share = _MIN_PLAIN_SHARE if is_plain else _MIN_SHARE
+        if min(whole, expanded) >= max(_MIN_RARER_COUNT, share * (whole + expanded)):
             entries[CLUES] += [f"{form}\t{a}\t{b:.2f}" for a, b in _weigh_clues(form, texts)]
-        elif expanded <= whole or "".join(words) == form and expanded < _MIN_PLAIN_SPLITS:
+        elif expanded <= whole or is_plain and expanded < _MIN_PLAIN_SPLITS:
             continue
         entries[EXPANSIONS].append("\t".join([form, *words]))
     return entries

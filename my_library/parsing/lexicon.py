@@ -85,9 +85,8 @@ def _head_starts(form: str) -> Iterator[int]:
 def _adjective(form: str, guess: str) -> str:
     """An inflected participle has the participle as its lemma. Treebanks differ on a bare one."""
     lemma = _look_up(form)
-    # The lexicon has some inflected participles as lemmas of their own.
-    if lemma == form and form.endswith(("te", "nde")) and _look_up(form[:-1]):
-        return form[:-1]
+    if lemma is None and (participle := _PARTICIPLE.fullmatch(form)):
+        lemma = _look_up(participle[1])
     is_participle = _VERBS.is_infinitive(lemma or guess.lower())
     if is_participle and (participle := _PARTICIPLE.fullmatch(form)):
         if guess == form == lemma or participle[1] == form and _VERBS.is_infinitive(guess):

@@ -35,6 +35,8 @@ class Language(FromParams):
     clitics: set[str]
     names_take_clitics: bool
     bound_prefixes: set[str]
+    symbols: set[str] | None = None
+    repeated_marks: str = ""
 
     def __post_init__(self) -> None:
         if self.tokenizer not in ("rules", "spacy"):
@@ -50,6 +52,8 @@ class Language(FromParams):
             self.elisions,
             self.inner_endings,
             self.address_ends,
+            self.symbols or (),
+            self.repeated_marks,
         )
 
     def tokenize(self, text: str, start: int = 0, end: int | None = None) -> list[Token]:

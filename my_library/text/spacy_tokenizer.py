@@ -8,6 +8,7 @@ from my_library.errors import InputError
 from my_library.text.tokens import Token, clean
 
 _BREAK_IN_WORD = regex.compile(r"(?<=\p{L})(?:\xad\s*|-[ \t]*[\r\n\f]\s*)(?=\p{Ll})")
+_COMPOUND = regex.compile(r"\w+(?:-\w+)+")
 
 
 class SpacyTokenizer:
@@ -30,8 +31,13 @@ class SpacyTokenizer:
         gaps = [match.span() for match in _BREAK_IN_WORD.finditer(text, start, end)]
         kept = [(a, b) for (_, a), (b, _) in pairwise([(0, start), *gaps, (end, 0)])]
         offsets = [at for a, b in kept for at in range(a, b)]
-        return [
-            Token(clean(each.text), offsets[each.idx], offsets[each.idx + len(each) - 1] + 1)
-            for each in self.tokenizer("".join(text[a:b] for a, b in kept))
-            if not each.is_space
-        ]
+        whole = "".join(text[a:b] for a, b in kept)
+        spans: list[tuple[int, int]] = []
+        for each in self.tokenizer(whole):
+            if not each.is_space:
+                spans.append((each.idx, each.idx + len(each)))
+                # As with our own tokenizer, a compound is one token.
+                follows_hyphen = len(spans) > 2 and whole[slice(*spans[-2])] == "-"
+                if follows_hyphen and _COMPOUND.fullmatch(whole, spans[-3][0], spans[-1][1]):
+                    spans[-3:] = [(spans[-3][0], spans[-1][1])]
+        return [Token(clean(whole[a:b]), offsets[a], offsets[b - 1] + 1) for a, b in spans]

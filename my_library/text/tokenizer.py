@@ -21,9 +21,10 @@ _TOKEN = r"""
       (?: (?:[-‐'’_&\xad]|[-\xad][ \t]*[\r\n\f]\s*+(?!\L<conjunctions>\b)) [^\W_]+
         | (?<=\d)[.,:/]\d[^\W_]*                            # 20.000
         | \(-?\p{Ll}+\)[^\W_]*                              # B(asis)
-        | (?=[:*/])\L<inner_endings>(?![^\W_])              # Gäst:innen
+        | (?=[:*/.])\L<inner_endings>(?![^\W_])             # Gäst:innen
       )*
       (?:-(?=,?\s+\L<conjunctions>\b|,\s+\w+-|/))?          # Haus- und Hoftor
+    | (?<![\w)])\L<symbols>(?!\w) | (?P<mark>\L<repeated_marks>)(?P=mark)+
     | [:;]-[()] | -{2,} | \.{2,} | [!?]+ | `` | ''
     | [^\s\x1c-\x1f](?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{So})*
 """
@@ -43,6 +44,8 @@ class RuleTokenizer:
         elisions: Collection[str],
         inner_endings: Collection[str],
         address_ends: str,
+        symbols: Collection[str],
+        repeated_marks: str,
     ) -> None:
         self.pattern = regex.compile(
             _TOKEN.replace("ADDRESS_ENDS", regex.escape(address_ends)),
@@ -51,6 +54,8 @@ class RuleTokenizer:
             conjunctions=conjunctions or _NOTHING,
             elisions=elisions or _NOTHING,
             inner_endings=inner_endings or _NOTHING,
+            symbols=symbols or _NOTHING,
+            repeated_marks=list(repeated_marks) or _NOTHING,
         )
 
     def __call__(self, text: str, start: int, end: int) -> list[Token]:

@@ -29,9 +29,9 @@ def words_of(text, language, *treebank):
 
 def test_a_token_is_expanded_as_it_mostly_is():
     treebank = (
-        ["its=it+s late"] * 4 + ["its tail"] * 9 + ["cannot=can+not"] * 3 + ["cats=cat+s"] * 2
+        ["its=it+s cats"] * 12 + ["its tail"] * 50 + ["cannot=can+not"] * 3 + ["dogs=dog+s"] * 2
     )
-    assert words_of("Its cats Cannot", ENGLISH, *treebank) == "Its cats Can not"
+    assert words_of("Its cats dogs Cannot", ENGLISH, *treebank) == "Its cats dogs Can not"
     assert words_of("Aufs Dach", GERMAN, "aufs=auf+das Land") == "Auf das Dach"
 
 

@@ -19,6 +19,8 @@ from tests.support import ENGLISH, GERMAN, allennlp, texts
         ("de", "Er ist engl. Capt.", "Er ist engl. Capt ."),
         ("en", "The lat. Capt. Lee", "The lat . Capt. Lee"),
         ("fr", "L'homme qu'on at-\ntend, M. Roy.", "L' homme qu' on attend , M. Roy ."),
+        ("fr", "Le Royaume-Uni, dit-il", "Le Royaume-Uni , dit -il"),
+        ("en", "See plan.pdf :) *** (so:)", "See plan.pdf :) *** ( so : )"),
         ("qqq", "Mi ne, vi jes.", "Mi ne , vi jes ."),
     ],
 )
