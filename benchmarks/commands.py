@@ -17,8 +17,7 @@ from my_library.pretrained import TASKS
 from my_library.subevents.reader import read_examples
 from my_library.text.conllu import read_conllu
 from my_library.text.corpora import resolve
-from my_library.text.files import read_text
-from my_library.text.paragraphs import find_paragraphs
+from my_library.text.readers import read
 
 ALLENNLP = Path(sys.executable).with_name("allennlp")
 ENVIRONMENT = os.environ | {"OMP_NUM_THREADS": "1"}
@@ -64,8 +63,8 @@ def take(model: str, num_words: int) -> list[str]:
             each.document.text for each in read_examples("corpus:hieve/xml", load_language("en"))
         ][::-1]
     else:
-        books = [read_text(find(each)) for each in BOOKS]
-        pieces = [book[a:b] for book in books for a, b in find_paragraphs(book)]
+        books = [book for each in BOOKS for book in read(find(each))]
+        pieces = [book.text[b.start : b.end] for book in books for b in book.blocks]
     taken: list[str] = []
     while num_words > 0:
         taken.append(pieces[len(taken) % len(pieces)])

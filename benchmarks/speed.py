@@ -21,8 +21,6 @@ from my_library.configs import load_language
 from my_library.nn.predictor import load_predictor
 from my_library.subevents.predictor import SubeventPredictor
 from my_library.subevents.reader import Example, read_examples
-from my_library.text.files import read_text
-from my_library.text.paragraphs import find_paragraphs
 
 
 def best_time(work: Callable[[Any], Any], argument: Any, repeats: int = 2) -> float:
@@ -86,7 +84,7 @@ def against_pair_passes(articles: list[Example], model_name: str, sample_size: i
         theirs = best_time(lambda _: [encoder(**each) for each in batches], None, 1)
     theirs *= len(pairs) / sample_size
     predictor = load_predictor("en-subevents", SubeventPredictor)
-    ours = best_time(predictor.relate, [each.document for each in articles], 1)
+    ours = best_time(list, predictor.pipe(each.document for each in articles), 1)
     rows = [["en-subevents", ours, theirs / ours], ["a pass for each pair", theirs, 1.0]]
     print_table([f"{len(pairs):,} event pairs", "seconds", "times the paper's way"], rows)
 
@@ -95,8 +93,10 @@ def main() -> None:
     from transformers import BertConfig
 
     torch.set_num_threads(1)
-    books = [read_text(find(each)) for each in UNSEEN_WORKS]
-    paragraphs = [" ".join(book[a:b].split()) for book in books for a, b in find_paragraphs(book)]
+    books = [book for each in UNSEEN_WORKS for book in my_library.read(find(each))]
+    paragraphs = [
+        " ".join(book.text[b.start : b.end].split()) for book in books for b in book.blocks
+    ]
     text = "\n\n".join(paragraphs)
     ours = {name: my_library.load(name) for name in ("de-segmenter", "rules", "de-parser-fast")}
     flat = peers("de")

@@ -4,6 +4,7 @@ import argparse
 import json
 import logging
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -59,7 +60,7 @@ class Study:
         return {"pretrained_file": str(archive), "use_segments": config == "constraints"}
 
     def score(self, model: Any, part: str, decoding: str = "hierarchy") -> Metrics:
-        model.decoding = decoding
+        model.decoding = replace(model.decoding, method=decoding)
         return score(model, EventReader(load_language("en")).read(self.part(part)))
 
 

@@ -98,3 +98,8 @@ def command(monkeypatch, capsys):
         return status, captured.out, captured.err + message
 
     return call
+
+
+@pytest.fixture
+def in_tmp_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

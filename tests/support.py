@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 from my_library.configs import load_language
 from my_library.segmentation.brackets import to_brackets
 from my_library.segmentation.spans import MAX_DEPTH
+from my_library.subevents.records import with_events
+from my_library.text.readers import read
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "fixtures"
@@ -60,6 +62,10 @@ def json_lines(text):
     return [json.loads(line) for line in text.split("\n") if line]
 
 
+def read_documents(path):
+    return list(map(with_events, read(path)))
+
+
 def outline(trees):
     """Trees in brackets, without the labels of the leaves."""
 
@@ -71,14 +77,15 @@ def outline(trees):
     return " ".join(map(draw, trees))
 
 
-def assert_valid_trees(text, trees, body=None):
+def assert_valid_trees(text, trees, blocks=None):
     """The trees follow the scheme, and their leaves cover each non-space character once."""
     leaves = [leaf for tree in trees for leaf in tree.leaves()]
     assert all(leaf.text == text[leaf.start : leaf.end] for leaf in leaves)
     covered = [
         at for leaf in leaves for at in range(leaf.start, leaf.end) if not text[at].isspace()
     ]
-    assert covered == [at for at in range(*body or [len(text)]) if not text[at].isspace()]
+    spans = [range(b.start, b.end) for b in blocks] if blocks else [range(len(text))]
+    assert covered == [at for span in spans for at in span if not text[at].isspace()]
     for tree in trees:
         assert tree.label == "S" and tree.depth <= MAX_DEPTH
         for node in tree.walk():

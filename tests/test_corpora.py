@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from my_library.text.files import read_text
-from my_library.text.paragraphs import find_body
+from my_library import read
 from tests.support import DATA, assert_valid_trees, needs_data, run, udeval
 
 pytestmark = needs_data
@@ -45,7 +44,7 @@ def test_en_subevents_on_hieve(command):
 def test_every_book_is_covered(segmenter):
     books = [*DATA.glob("gutenberg-*/*.txt"), *DATA.glob("refcor-kafka/*.txt")]
     assert len(books) == 28
-    for text in map(read_text, books):
-        start, end = find_body(text)
-        assert_valid_trees(text, segmenter(text), (start, end))
-        assert "Project Gutenberg" not in text[start:end] and end - start > len(text) / 2 - 10_000
+    for (book,) in map(read, books):
+        assert_valid_trees(book.text, segmenter(book), book.blocks)
+        text = "".join(book.text[block.start : block.end] for block in book.blocks)
+        assert "Project Gutenberg" not in text and len(text) > len(book.text) / 2 - 10_000

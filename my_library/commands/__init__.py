@@ -1,5 +1,5 @@
 """The subcommands for people with files: thin wrappers over the predictors."""
 
-from my_library.commands import analyse, serve, stylometry
+from my_library.commands import analyse, evaluation, serve, stylometry
 
-__all__ = ["analyse", "serve", "stylometry"]
+__all__ = ["analyse", "evaluation", "serve", "stylometry"]

@@ -1,41 +1,36 @@
 """``allennlp segment``, ``parse`` and ``subevents``."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from allennlp.commands.subcommand import Subcommand
-from more_itertools import chunked
 
-from my_library.commands.base import Command, add_file_arguments, find_inputs, predictor_options
+from my_library.commands.base import Command, add_file_arguments, find_inputs, plan_work
 from my_library.commands.folders import write_folder
 from my_library.commands.job import Job
-from my_library.commands.names import document_id
+from my_library.commands.names import document_id, place_in
 from my_library.commands.work import Work
-from my_library.errors import InputError
-from my_library.nn.predictor import TextPredictor
 from my_library.parsing.analysis import ParsedSentence
 from my_library.parsing.predictor import SPLIT_MODES, ParserPredictor
-from my_library.segmentation.nodes import SentenceTree
-from my_library.segmentation.predictor import SegmenterPredictor
-from my_library.subevents.formats import ANNOTATED_SUFFIXES, located, read_with_places
-from my_library.subevents.hierarchy import EventHierarchy
-from my_library.subevents.predictor import SubeventPredictor
-from my_library.text.conllu import read_conllu_or_text
+from my_library.subevents.records import with_events
 from my_library.text.documents import Document
-from my_library.text.listing import printable
-from my_library.views.formats import WRITERS
+from my_library.text.readers import suffixes
+from my_library.views.formats import WRITERS, to_text
 from my_library.views.pages import to_page
+
+_ID = "# sent_id = "
 
 
 class Analyse(Command):
-    predictor: type[TextPredictor]
-    suffixes: tuple[str, ...] = (".txt", ".conllu")
     unit = "sentences"
+    more_formats: tuple[str, ...] = ("html",)
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
-        add_file_arguments(parser, self.name, [*WRITERS[self.name], "html"]).add_argument(
+        add_file_arguments(parser, [*WRITERS[self.name], *self.more_formats]).add_argument(
             "--output-dir",
             type=Path,
             metavar="DIR",
@@ -46,14 +41,18 @@ class Analyse(Command):
         return {}
 
     @staticmethod
-    def analyse(predictor: Any, file: Path) -> Iterator[Any]:
-        raise NotImplementedError
+    def analyse(work: Work, file: Path) -> Iterator[Any]:
+        return work.records(work.read(file))
+
+    def plan(self, arguments: argparse.Namespace) -> Work:
+        render = WRITERS[self.name].get(arguments.format)
+        return plan_work(self.name, arguments, self.analyse, render, **self.options(arguments))
 
     def run(self, arguments: argparse.Namespace) -> None:
-        options = predictor_options(arguments, **self.options(arguments))
-        render = WRITERS[self.name].get(arguments.format)
-        work = Work(self.predictor, arguments.model, options, self.analyse, render)
-        job = Job(work, list(find_inputs(arguments, self.suffixes)), arguments, self.unit)
+        job = Job(
+            self.plan(arguments), list(find_inputs(arguments, suffixes())), arguments, self.unit
+        )
+        render = job.work.render
         if arguments.output_dir:
             write_folder(
                 job,
@@ -69,31 +68,25 @@ class Analyse(Command):
 
 
 @Subcommand.register("segment")
-class Segment(Analyse):
+class SegmentCommand(Analyse):
     """Find the sentences of a text, and the clauses and quoted sentences inside them."""
 
     example = "novel.txt --format html -o novel.html"
-    predictor = SegmenterPredictor
+    more_formats = ("html", "text")
 
-    @staticmethod
-    def analyse(predictor: SegmenterPredictor, file: Path) -> Iterator[SentenceTree]:
-        content, source = read_conllu_or_text(file), printable(file)
-        if isinstance(content, str):
-            paragraphs = predictor.paragraphs([Document.from_text(content, source)])
-        else:
-            paragraphs = predictor.segment_treebank(content)
-        for paragraph in paragraphs:
-            for tree in paragraph.trees():
-                tree.source = source
-                yield tree
+    def plan(self, arguments: argparse.Namespace) -> Work:
+        if arguments.format != "text":
+            return super().plan(arguments)
+        # No model is needed, so any language will do.
+        work = plan_work(self.name, arguments, Work.read, to_text)
+        return replace(work, model=None, reading=work.reading._replace(language=None))
 
 
 @Subcommand.register("parse")
-class Parse(Analyse):
+class ParseCommand(Analyse):
     """Parse text, or the words of a CoNLL-U file, into Universal Dependencies."""
 
     example = "chapter.txt -o chapter.conllu"
-    predictor = ParserPredictor
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         super().add_arguments(parser)
@@ -124,45 +117,37 @@ class Parse(Analyse):
         return {"split": arguments.split, "segmenter": arguments.segmenter, "parser": inner}
 
     @staticmethod
-    def analyse(predictor: ParserPredictor, file: Path) -> Iterator[ParsedSentence]:
-        content, source, name = read_conllu_or_text(file), printable(file), document_id(file)
-        prefix = "" if name == "-" else f"{name}-"
-        parsed = (
-            predictor.parse_text(content)
-            if isinstance(content, str)
-            else predictor.parse_sentences(content)
-        )
-        for at, sentence in enumerate(parsed):
-            sentence.source = source
-            if isinstance(content, str):
-                sentence.skeleton.comments[-2] = f"# sent_id = {prefix}{at + 1}"
-            if at == 0 and isinstance(content, str):
-                sentence.skeleton.comments.insert(0, f"# newdoc id = {document_id(file, '/')}")
-            yield sentence
+    def analyse(work: Work, file: Path) -> Iterator[Any]:
+        return work.records(work.read(file), partial(_parse_with_ids, file))
+
+
+def _parse_with_ids(
+    file: Path, predictor: ParserPredictor, documents: Sequence[Document]
+) -> Iterator[tuple[int, ParsedSentence]]:
+    """Raw text gets ids that no other document has. A treebank keeps its own."""
+    last, name = None, document_id(file)
+    for index, sentence in predictor.stream(documents):
+        if documents[index].sentences is None:
+            comments, place = sentence.skeleton.comments, place_in(file, documents[index])
+            if name + place != "-":
+                comments[:] = [
+                    each.replace(_ID, f"{_ID}{name}{place}-") if each.startswith(_ID) else each
+                    for each in comments
+                ]
+            if index != last:
+                comments.insert(0, f"# newdoc id = {document_id(file, '/')}{place}")
+        last = index
+        yield index, sentence
 
 
 @Subcommand.register("subevents")
-class Subevents(Analyse):
+class SubeventsCommand(Analyse):
     """Find the events of English news text and their hierarchy."""
 
     example = "article.txt --format outline"
-    predictor = SubeventPredictor
-    suffixes = (".txt", *ANNOTATED_SUFFIXES)
     unit = "documents"
 
     @staticmethod
-    def analyse(predictor: SubeventPredictor, file: Path) -> Iterator[EventHierarchy]:
-        documents = [
-            (place, each)
-            for place, each in read_with_places(file)
-            if each.text.strip() or each.events is not None
-        ]
-        for batch in chunked(documents, 16):
-            try:
-                yield from predictor.relate(each for _, each in batch)
-            except InputError:
-                # One at a time, to tell which it was.
-                for place, each in batch:
-                    with located(place):
-                        predictor.relate([each])
-                raise
+    def analyse(work: Work, file: Path) -> Iterator[Any]:
+        documents = map(with_events, work.read(file))
+        return work.records([each for each in documents if each.blocks or each.events is not None])

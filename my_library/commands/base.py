@@ -1,9 +1,11 @@
 """What the commands share: their options, and finding their files."""
 
 import argparse
+import codecs
 import json
 import os
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +13,10 @@ from allennlp.commands.subcommand import Subcommand
 
 from my_library.commands.folders import is_output
 from my_library.commands.job import report
+from my_library.commands.work import Reading, Work
 from my_library.errors import InputError
-from my_library.pretrained import TASKS
+from my_library.text.identify import normalize_code
+from my_library.text.lines import LINE_MODES
 from my_library.text.listing import sort_out_files
 
 
@@ -46,11 +50,19 @@ class Command(Subcommand):
         raise NotImplementedError
 
 
-def add_file_arguments(parser: argparse.ArgumentParser, task: str, formats: Sequence[str]) -> Any:
+def add_file_arguments(parser: argparse.ArgumentParser, formats: Sequence[str]) -> Any:
     """Gives the group of the options that say where the output goes."""
-    model = next(name for name in TASKS if TASKS[name] == task)
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders, or - for stdin")
-    parser.add_argument("--model", default=model, help="a bundled model or an archive")
+    parser.add_argument(
+        "--model", help="a bundled model or an archive, if not that of each document's language"
+    )
+    parser.add_argument(
+        "--language", type=_language, metavar="CODE", help="the texts' language, such as de or en"
+    )
+    parser.add_argument(
+        "--lines", choices=LINE_MODES, default="auto", help="what a line break means"
+    )
+    parser.add_argument("--encoding", type=_encoding, help="the files' encoding, such as cp1250")
     parser.add_argument("--format", choices=formats, default=formats[0], help="the output format")
     parser.add_argument("--mixed-precision", action="store_true", help="use 16 bits on a GPU")
     spread = parser.add_mutually_exclusive_group()
@@ -71,9 +83,30 @@ def _positive(text: str) -> int:
     return int(text)
 
 
-def predictor_options(arguments: argparse.Namespace, **more: Any) -> str:
+def _language(text: str) -> str:
+    if not re.fullmatch("[a-z]{2,3}", code := normalize_code(text) or ""):
+        raise argparse.ArgumentTypeError(f"expected a code such as de or en, but got {text!r}")
+    return code
+
+
+def _encoding(text: str) -> str:
+    try:
+        return codecs.lookup(text).name
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"{text!r} is no known encoding") from None
+
+
+def plan_work(
+    task: str,
+    arguments: argparse.Namespace,
+    analyse: Callable[[Work, Path], Iterable[Any]],
+    render: Callable[[Any], str] | None = None,
+    **options: Any,
+) -> Work:
+    """``options`` go to the predictors."""
     shared = {"cuda_device": arguments.cuda_device, "mixed_precision": arguments.mixed_precision}
-    return json.dumps(shared | more)
+    reading = Reading(arguments.lines, arguments.encoding, arguments.language)
+    return Work(task, arguments.model, json.dumps(shared | options), analyse, render, reading)
 
 
 def find_inputs(arguments: argparse.Namespace, suffixes: Collection[str]) -> dict[Path, Path]:
@@ -91,5 +124,8 @@ def find_inputs(arguments: argparse.Namespace, suffixes: Collection[str]) -> dic
         others = {file for file in others if not is_output(file, folder)}
     if others:
         more = f" and {len(others) - 1:,} more" if len(others) > 1 else ""
-        report(f"skipped {min(others)}{more}: only {', '.join(suffixes)} files are read in folders")
+        report(
+            f"skipped {min(others)}{more}: in folders, only {' '.join(suffixes)} files are read, "
+            "without notes such as README.md"
+        )
     return files

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from allennlp.common.file_utils import open_whole
 from allennlp.models.archival import NAMED_ARCHIVES
@@ -17,6 +17,7 @@ from my_library.commands.names import absolute
 from my_library.commands.partials import remove_partial_files
 from my_library.commands.receipts import Receipt, fingerprint, kept_message, places, reason_to_keep
 from my_library.errors import InputError
+from my_library.pretrained import default_models
 
 _RECEIPTS = ".finished"
 # Its receipts are one hash, of an output together with everything that it depends on.
@@ -35,12 +36,28 @@ def _digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _settings(job: Job) -> list[str]:
-    """The options and the archives, which count by their contents."""
-    names = [getattr(job.arguments, key, None) for key in ("model", "segmenter", "parser_archive")]
-    paths = [Path(NAMED_ARCHIVES.get(name, name)) for name in names if name]
-    files = [each / "best.th" if each.is_dir() else each for each in paths]
-    return [job.work.options, *(_digest(each) or str(each) for each in files)]
+class _Settings(NamedTuple):
+    """The options and archives: those that the first version knew, and the others."""
+
+    first: list[str]
+    later: list[str | None]
+
+
+def _settings(job: Job) -> _Settings:
+    work, defaults = job.work, default_models(job.work.task)
+    others = (getattr(job.arguments, key, None) for key in ("segmenter", "parser_archive"))
+    named = [work.model or defaults[None], *filter(None, others)]
+    chosen = [] if work.model else [name for language, name in defaults.items() if language]
+    return _Settings(
+        [work.options, *map(_identify, named)], [*work.reading, *map(_identify, chosen)]
+    )
+
+
+def _identify(archive: str) -> str:
+    """An archive counts by its contents."""
+    path = Path(NAMED_ARCHIVES.get(archive, archive))
+    file = path / "best.th" if path.is_dir() else path
+    return _digest(file) or str(file)
 
 
 def is_output(file: Path, folder: Path) -> bool:
@@ -51,11 +68,11 @@ def is_output(file: Path, folder: Path) -> bool:
 class _Output:
     """The file ``name`` in ``folder``, for the result of the input ``file``."""
 
-    def __init__(self, file: Path, folder: Path, name: str, settings: list[str]) -> None:
+    def __init__(self, file: Path, folder: Path, name: str, settings: _Settings) -> None:
         self.path, self.receipt_path = folder / name, folder / _RECEIPTS / name
         self.inputs = [places(file, folder)]
-        self.facts = [*settings, str(file), _digest(file)]
-        self.state = fingerprint([version("my_library"), *self.facts])
+        self.facts = [*settings.first, str(file), _digest(file)]
+        self.state = fingerprint([version("my_library"), *self.facts, *settings.later])
 
     def _read_receipt(self, digest: str) -> Receipt | None:
         text = self.receipt_path.read_bytes() if self.receipt_path.exists() else b""
@@ -75,16 +92,19 @@ class _Output:
         receipt = self._read_receipt(digest := _digest(self.path))
         return receipt is not None and receipt.results.get(digest) == self.state
 
-    def claim(self, new_digest: str) -> str | None:
+    def claim(self, new_digest: str, is_whole: bool) -> str | None:
         """Write the receipt for a new result, or give the reason why the present file must stay.
 
-        The receipt covers both results, so it is true whenever the run is killed.
+        The receipt covers both results, so it is true whenever the run is killed. A result that
+        lacks a document never counts as finished, and replaces none that is whole.
         """
-        results = {new_digest: self.state}
+        results = {new_digest: self.state if is_whole else ""}
         if self.path.exists() and (digest := _digest(self.path)) != new_digest:
             receipt = self._read_receipt(digest)
             if (reason := reason_to_keep(receipt, digest, self.inputs)) or not receipt:
                 return reason
+            if receipt.results[digest] and not is_whole:
+                return "the new result lacks a document"
             results[digest] = receipt.results[digest]
         self._write_receipt(Receipt(self.inputs, results))
         return None
@@ -127,7 +147,8 @@ def write_folder(job: Job, folder: Path, render: Callable[[Iterable[Any]], Itera
                 stream.write(piece)
                 digest.update(piece.encode())
             # It is judged last, since a file may be corrected while its input is analysed.
-            if file not in job.failed and (reason := output.claim(digest.hexdigest())):
+            is_whole = file not in job.incomplete
+            if file not in job.failed and (reason := output.claim(digest.hexdigest(), is_whole)):
                 job.fail(file, kept_message(output.path, reason))
             if file in job.failed:
                 raise _Unwritten
@@ -135,5 +156,5 @@ def write_folder(job: Job, folder: Path, render: Callable[[Iterable[Any]], Itera
     job.files = [file for file in files if not outputs[file].is_finished()]
     if job.files:
         job.run(write)
-    if job.failed:
+    if not job.is_whole:
         sys.exit(1)

@@ -13,6 +13,7 @@ from allennlp.common import Tqdm
 from allennlp.common.file_utils import open_whole
 from tqdm import tqdm
 
+from my_library.commands.choice import Notice
 from my_library.commands.work import Work, distribute
 from my_library.errors import InputError
 from my_library.nn.garbage import rare_collections
@@ -32,13 +33,21 @@ def incomplete_path(path: Path) -> Path:
 
 
 class Job:
-    """``unit`` is what the progress line counts."""
+    """``unit`` is what the progress line counts.
+
+    Nothing is kept of a ``failed`` file. An ``incomplete`` one lacks some of its documents.
+    """
 
     def __init__(
         self, work: Work, files: Sequence[Path], arguments: argparse.Namespace, unit: str
     ) -> None:
         self.work, self.files, self.arguments, self.unit = work, files, arguments, unit
         self.failed: list[Path] = []
+        self.incomplete: set[Path] = set()
+
+    @property
+    def is_whole(self) -> bool:
+        return not (self.failed or self.incomplete)
 
     def run(self, consume: Callable[[Path, Iterable[Any]], None]) -> None:
         """Hand over each file's results. They end early if the file fails."""
@@ -54,10 +63,19 @@ class Job:
                 raise InputError("a worker died, perhaps for lack of memory") from None
 
     def _watch(self, file: Path, source: Callable[[], Iterable[Any]], progress: Any) -> Iterator:
+        is_empty = True
         try:
             for result in source():
-                yield result
-                progress.update()
+                if isinstance(result, Notice):
+                    report(result.message)
+                    if result.is_error:
+                        self.incomplete.add(file)
+                else:
+                    is_empty = False
+                    yield result
+                    progress.update()
+            if is_empty and file in self.incomplete:
+                self.failed.append(file)
         except (InputError, OSError) as error:
             self.fail(file, str(error), printable(file) not in printable(str(error)))
 
@@ -97,13 +115,13 @@ class Job:
         else:
             with open_whole(path, self.files, lambda: self._final_path(path)) as file:
                 yield cast(IO[str], file)
-        if self.failed:
+        if not self.is_whole:
             sys.exit(1)
 
     def _final_path(self, path: Path) -> Path:
         if len(self.failed) == len(self.files):
             sys.exit(1)
-        if self.failed and path.exists():
+        if not self.is_whole and path.exists():
             path = incomplete_path(path)
             report(f"the earlier output is kept; the good files are in {path}")
         return path

@@ -7,6 +7,7 @@ from pathlib import Path
 from unicodedata import is_normalized
 from urllib.parse import quote
 
+from my_library.text.documents import Document
 from my_library.text.listing import printable
 
 
@@ -22,6 +23,12 @@ def document_id(file: Path, separator: str = ":") -> str:
     'bücher:a%20b.txt'
     """
     return separator.join(map(_escape, file.as_posix().split("/")))
+
+
+def place_in(file: Path, document: Document) -> str:
+    """What tells a document from the others of its file, such as ``:3`` for a line of JSON."""
+    place = (document.source or "").removeprefix(str(file))
+    return ":".join(map(_escape, place.replace("/", ":").split(":")))
 
 
 def _escape(part: str) -> str:

@@ -7,7 +7,7 @@ from allennlp.common.output_files import _remove_stale
 
 from my_library.views.formats import WRITERS
 
-_ENDINGS = "|".join({"csv", "html", "png"}.union(*WRITERS.values()))
+_ENDINGS = "|".join({"csv", "html", "png", "text"}.union(*WRITERS.values()))
 # As ``open_whole`` names them. It cuts a long name, and with it the ending.
 _PARTIAL = re.compile(rf"(\.(?:.+\.(?:{_ENDINGS})|.{{55}})\.)[0-9a-f]+\.partial", re.DOTALL)
 

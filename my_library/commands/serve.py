@@ -1,6 +1,7 @@
 """``allennlp serve``: a page and a JSON API on this machine only."""
 
 import argparse
+import json
 import os
 import signal
 import sys
@@ -10,22 +11,27 @@ from typing import Any
 
 from allennlp.commands.subcommand import Subcommand
 
-from my_library.commands.analyse import Parse, Segment, Subevents
 from my_library.commands.base import Command
+from my_library.commands.choice import (
+    PREDICTORS,
+    Notice,
+    analyse_by_language,
+    choose_model,
+    mismatch,
+)
 from my_library.errors import InputError
-from my_library.nn.predictor import TextPredictor, load_predictor
+from my_library.nn.predictor import TextPredictor, from_record, load_json, load_predictor
 from my_library.pretrained import TASKS
+from my_library.text.documents import Document
 from my_library.text.listing import printable
+from my_library.text.readers import read_bytes
 from my_library.views.formats import WRITERS
 from my_library.views.pages import render, to_page
 
 MAX_REQUEST_BYTES = 5_000_000
 
-_PREDICTORS = {
-    "segment": Segment.predictor,
-    "parse": Parse.predictor,
-    "subevents": Subevents.predictor,
-}
+# The page's entries for "the model of the text's language".
+_AUTOMATIC = {task: f"automatic {task}" for task in PREDICTORS}
 
 
 class Models:
@@ -39,7 +45,7 @@ class Models:
         self.tasks = TASKS | {
             name: task
             for name, predictor in self.loaded.items()
-            for task, kind in _PREDICTORS.items()
+            for task, kind in PREDICTORS.items()
             if isinstance(predictor, kind)
         }
         self.by_task = {task: [n for n in self.tasks if self.tasks[n] == task] for task in WRITERS}
@@ -51,6 +57,27 @@ class Models:
         if name not in self.loaded:
             self.loaded[name] = load_predictor(name, TextPredictor, self.cuda_device)
         return self.loaded[name]
+
+    def analyse(self, entry: str, documents: list[Document]) -> tuple[str, list[Any], list[str]]:
+        """The task of an entry in the page's list, its records, and any warnings."""
+        if task := next((each for each in _AUTOMATIC if _AUTOMATIC[each] == entry), None):
+            found = list(analyse_by_language(documents, task, None, self.get))
+        else:
+            self.get(entry)
+            found = list(analyse_by_language(documents, task := self.tasks[entry], entry, self.get))
+        notices = [each for each in found if isinstance(each, Notice)]
+        records = [each for each in found if not isinstance(each, Notice)]
+        if not records and (errors := [each.message for each in notices if each.is_error]):
+            raise InputError(errors[0])
+        return task, records, [each.message for each in notices]
+
+
+def _read_pasted(text: str) -> list[Document]:
+    """It may be in any format that its content shows. A lone document needs no name."""
+    documents = read_bytes(text.encode(), "text", encoding="utf-8")
+    if len(documents) == 1:
+        documents[0].source = None
+    return documents
 
 
 def create_app(archives: Sequence[str] = (), cuda_device: int = -1) -> Any:
@@ -67,7 +94,9 @@ def create_app(archives: Sequence[str] = (), cuda_device: int = -1) -> Any:
     )
 
     def form_page(**values: Any) -> str:
-        return render("form", **{"models": models.by_task, "records": None} | values)
+        return render(
+            "form", **{"models": models.by_task, "automatic": _AUTOMATIC, "records": None} | values
+        )
 
     @app.before_request
     def check_origin() -> None:
@@ -83,13 +112,19 @@ def create_app(archives: Sequence[str] = (), cuda_device: int = -1) -> Any:
     def show() -> Any:
         text, name = request.form["text"].replace("\r\n", "\n"), request.form["model"]
         try:
-            result = models.get(name)(text)
+            task, records, warnings = models.analyse(name, _read_pasted(text))
         except InputError as error:
             return form_page(text=text, model=name, error=error), 400
-        task, records = models.tasks[name], result if isinstance(result, list) else [result]
         formats = [*WRITERS[task], "html"]
         if (chosen := request.form.get("format")) not in formats:
-            return form_page(text=text, model=name, task=task, records=records, formats=formats)
+            return form_page(
+                text=text,
+                model=name,
+                task=task,
+                records=records,
+                formats=formats,
+                warnings=warnings,
+            )
         body = (
             to_page(task, records)
             if chosen == "html"
@@ -108,15 +143,21 @@ def create_app(archives: Sequence[str] = (), cuda_device: int = -1) -> Any:
     @app.post("/api/<any(segment, parse, subevents):task>")
     def analyse(task: str) -> Any:
         try:
-            predictor = models.get(request.args.get("model", models.by_task[task][0]), task)
-            result = predictor.predict_json(
-                predictor.load_line(request.get_data().decode("utf-8-sig"))
+            document = from_record(
+                load_json(request.get_data().decode("utf-8-sig")),
+                request.args.get("lines", "auto"),
+                request.args.get("language"),
             )
+            name = request.args.get("model") or choose_model(task, document.language)
+            predictor = models.get(name, task)
+            result = predictor.predict_json(document)
         except UnicodeDecodeError:
             return {"error": "expected JSON in UTF-8"}, 400
         except ValueError as error:
             return {"error": str(error)}, 400
-        return Response(predictor.dump_line(result), mimetype="application/json")
+        warning = mismatch(name, predictor, document)
+        headers = {"Warning": f"299 - {json.dumps(warning)}"} if warning else {}
+        return Response(predictor.dump_line(result), mimetype="application/json", headers=headers)
 
     @app.errorhandler(HTTPException)
     def refuse(error: HTTPException) -> Any:

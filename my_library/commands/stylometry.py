@@ -3,22 +3,24 @@
 import argparse
 import sys
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from allennlp.commands.subcommand import Subcommand
 
-from my_library.commands.base import Command, add_file_arguments, find_inputs, predictor_options
+from my_library.commands.base import Command, add_file_arguments, find_inputs, plan_work
 from my_library.commands.job import Job, report
-from my_library.commands.names import absolute, short_names
+from my_library.commands.names import absolute, place_in, short_names
 from my_library.commands.plots import write_plots
 from my_library.commands.work import Work
 from my_library.segmentation.predictor import SegmenterPredictor
-from my_library.segmentation.stylometry import MEASURES, Counts, Profile, count_work, with_authors
+from my_library.segmentation.stylometry import MEASURES, Profile, count_work, with_authors
+from my_library.text.corpora import book_suffixes
 from my_library.text.documents import Document
-from my_library.text.files import read_text
 from my_library.text.listing import printable
-from my_library.text.paragraphs import find_title
 from my_library.views.formats import to_csv
 from my_library.views.pages import to_page
 from my_library.views.plots import plot_measure
@@ -41,31 +43,36 @@ def find_authors(files: dict[Path, Path]) -> dict[Path, str]:
     return {file: names[folder] for file, folder in folders.items()}
 
 
-def measure(predictor: SegmenterPredictor, file: Path) -> Iterator[tuple[Path, str, Counts]]:
-    text = read_text(file)
-    counts = count_work(predictor.paragraphs([Document.from_text(text, str(file))]))
-    if counts.words:
-        yield file, find_title(text) or printable(file.stem), counts
+def measure(work: Work, file: Path) -> Iterator[Any]:
+    """For each document that has words, its file, its name and the counts of its body."""
+
+    def count(
+        predictor: SegmenterPredictor, documents: Sequence[Document]
+    ) -> Iterator[tuple[int, Any]]:
+        paragraphs = predictor.paragraphs(replace(each, blocks=each.body) for each in documents)
+        for index, of_work in groupby(paragraphs, lambda paragraph: paragraph.text_index):
+            if (counts := count_work(of_work)).words:
+                name = documents[index].title or file.stem + place_in(file, documents[index])
+                yield index, (file, printable(name), counts)
+
+    return work.records(work.read(file), count)
 
 
 @Subcommand.register("stylometry")
 class Stylometry(Command):
-    """Compare the sentence structure of authors, given one folder of .txt files for each."""
+    """Compare the sentence structure of authors, given one folder of books for each."""
 
     example = "books/kafka books/mann --plots plots -o authors.csv"
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
-        add_file_arguments(parser, "segment", ["csv", "html"])
+        add_file_arguments(parser, ["csv", "html"])
         parser.add_argument(
             "--plots", type=Path, metavar="DIR", help="also write a PNG for each measure"
         )
 
     def run(self, arguments: argparse.Namespace) -> None:
-        authors = find_authors(find_inputs(arguments, [".txt"]))
-        work = Work(
-            SegmenterPredictor, arguments.model, predictor_options(arguments), measure, None
-        )
-        job = Job(work, list(authors), arguments, "works")
+        authors = find_authors(find_inputs(arguments, book_suffixes()))
+        job = Job(plan_work("segment", arguments, measure), list(authors), arguments, "works")
         with job.output(arguments.output) as output:
             profiles = with_authors(
                 [Profile(authors[file], *rest) for file, *rest in job.collect()]
@@ -74,7 +81,7 @@ class Stylometry(Command):
             images = {name: plot_measure(profiles, name) for name in MEASURES if needs_plots}
             kept = []
             if arguments.plots:
-                kept = write_plots(images, arguments.plots, arguments.inputs, not job.failed)
+                kept = write_plots(images, arguments.plots, arguments.inputs, job.is_whole)
             for message in kept:
                 report(message)
             if arguments.format == "csv":

@@ -2,32 +2,68 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
+from dataclasses import dataclass, field
+from itertools import accumulate
 
+from my_library.configs import load_language
 from my_library.errors import InputError
 from my_library.segmentation.nodes import Node
 from my_library.segmentation.spans import MAX_DEPTH, SEG, Paragraph, S, Span, has_word
-from my_library.text.files import read_lines
+from my_library.text.documents import Block, Document
+from my_library.text.files import split_lines
 from my_library.text.languages import Language
 from my_library.text.marks import BRACKETS, DASHES, QUOTES, pair_marks
+from my_library.text.readers import File, Reader
 from my_library.text.tokens import Token, is_punctuation
 
 _ITEM = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|\(\s*([^\s()]*)|\)|[^\s()]+")
+_BEGINNING = re.compile(r"(?:\([A-Z-]*\s*)+\([A-Z$]+\s+[^\s()]+\)")
 _MAX_NESTING = 4 * MAX_DEPTH
 
 
 def to_brackets(node: Node) -> str:
-    """A tree on one line. A leaf loses any line break, and its brackets become -LRB- and -RRB-."""
+    """A tree on one line. A leaf is as it reads, and its brackets become -LRB- and -RRB-."""
     if node.text is None:
         return f"({' '.join([node.label, *map(to_brackets, node.children)])})"
-    return (
-        f"({node.label} {''.join(node.text.split()).replace('(', '-LRB-').replace(')', '-RRB-')})"
-    )
+    return f"({node.label} {node.form.replace('(', '-LRB-').replace(')', '-RRB-')})"
 
 
-def read_brackets(path: str | Path) -> Iterator[Node]:
+@dataclass
+class BracketedDocument(Document):
+    """``trees`` has one tree for each block."""
+
+    trees: list[Node] = field(default_factory=list)
+
+
+@Reader.register("brackets")
+class BracketReader(Reader):
+    suffixes = (".mrg", ".trees")
+
+    def recognizes(self, file: File) -> bool:
+        return _BEGINNING.match(file.head) is not None and file.text.rstrip().endswith("))")
+
+    def read(self, file: File) -> list[BracketedDocument]:
+        trees, language = list(parse_brackets(file.text, file.name)), load_language("und")
+        texts = [_join([leaf.text or "" for leaf in each.leaves()], language)[0] for each in trees]
+        starts = accumulate((len(text) + 2 for text in texts), initial=0)
+        blocks = [
+            Block("paragraph", at, at + len(text)) for text, at in zip(texts, starts, strict=False)
+        ]
+        return [
+            BracketedDocument(
+                file.name,
+                "\n\n".join(texts),
+                blocks,
+                stated_language=file.language,
+                lines=file.lines,
+                trees=trees,
+            )
+        ]
+
+
+def parse_brackets(content: str, path: str) -> Iterator[Node]:
     """The trees of a file, on one line each or not. Offsets count the leaves, a space apart."""
-    text = "\n".join(read_lines(path))
+    text = "\n".join(split_lines(content))
     stack: list[Node] = []
     offset = opened_at = 0
 

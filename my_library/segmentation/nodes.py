@@ -7,7 +7,7 @@ from typing import Any
 from my_library.drawable import Drawable
 from my_library.segmentation.spans import SEG, Paragraph, S, Span, depth, trim, walk
 from my_library.text.marks import BRACKETS, touches_previous
-from my_library.text.tokens import Token, is_punctuation
+from my_library.text.tokens import Token, clean, is_punctuation
 
 
 @dataclass(slots=True)
@@ -23,6 +23,12 @@ class Node:
     children: list["Node"] = field(default_factory=list)
     text: str | None = None
     continues: int | None = None
+
+    @property
+    def form(self) -> str:
+        """A leaf's text as it reads: whole, if it was broken at a line or page end."""
+        text = self.text or ""
+        return text if text.isalpha() else clean(text)
 
     def walk(self) -> Iterator["Node"]:
         """This node and all below it, in reading order."""

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from my_library.nn.fields import RecordField
 from my_library.nn.reader import TextReader
-from my_library.segmentation.brackets import read_brackets, to_paragraph
+from my_library.segmentation.brackets import BracketedDocument, to_paragraph
 from my_library.segmentation.clause_rules import ClauseRules, rules_for
 from my_library.segmentation.damage import (
     brackets_to_dashes,
@@ -32,15 +32,13 @@ from my_library.segmentation.ud_teacher import (
     read_paragraph,
 )
 from my_library.text import version_1
-from my_library.text.conllu import read_conllu
-from my_library.text.corpora import data_entries, resolve
-from my_library.text.files import read_text
+from my_library.text.corpora import book_suffixes, data_entries, read_trees, resolve
+from my_library.text.documents import Document
+from my_library.text.files import read_data
 from my_library.text.languages import Language
 from my_library.text.marks import touches_previous
-from my_library.text.paragraphs import find_paragraphs
+from my_library.text.readers import File, read_bytes
 from my_library.text.tokens import Token, is_punctuation
-
-BRACKET_SUFFIXES = (".mrg", ".trees")
 
 
 @dataclass
@@ -57,10 +55,10 @@ class SegmentData(FromParams):
 
 @DatasetReader.register("segments")
 class SegmentReader(TextReader):
-    """Reads one paragraph an instance. A file's ending says where its trees come from.
+    """Reads one paragraph an instance. A file's format says where its trees come from.
 
-    Text is labelled by the rule system with ``clause_rules``, ``.conllu`` by its dependency trees,
-    and ``.mrg`` or ``.trees`` holds bracketed trees. A ``#PART`` applies to each file.
+    A book is labelled by the rule system with ``clause_rules``, CoNLL-U by its dependency trees,
+    and bracketed trees are taken as they are. A ``#PART`` applies to each file.
 
     The other options are for training. ``piece_size`` regroups each paragraph's sentences into
     pieces of about that many tokens, and leaves out a sentence of over four times that length.
@@ -96,7 +94,7 @@ class SegmentReader(TextReader):
     def _read(self, file_path: Any) -> Iterator[Instance]:
         random = Random(0)
         for entry in data_entries(file_path, SegmentData):
-            source = resolve(entry.path, [".txt", ".conllu", *BRACKET_SUFFIXES])
+            source = resolve(entry.path, book_suffixes())
             for file in source.files:
                 labelled = source.select(self._read_file(file))
                 originals = [paragraph.tokens for _, paragraph, _ in labelled]
@@ -109,17 +107,18 @@ class SegmentReader(TextReader):
                             instance.add_field("word_tags", RecordField(word_tags))
                             yield instance
 
-    def _read_file(self, file: Path) -> list[tuple[str, Paragraph, WordTags]]:
-        if file.suffix.lower() == ".conllu":
-            groups = group_sentences(read_conllu(file, check_trees=True))
-            return [read_paragraph(group, self.language) for group in groups]
-        if file.suffix.lower() in BRACKET_SUFFIXES:
-            return [(*to_paragraph(tree, self.language), {}) for tree in read_brackets(file)]
-        text = read_text(file)
-        paragraphs = filter(
-            None, (self.language.tokenize(text, *span) for span in find_paragraphs(text))
-        )
-        return [(text, self._label(tokens), {}) for tokens in paragraphs]
+    def _read_file(self, path: Path) -> list[tuple[str, Paragraph, WordTags]]:
+        file = File(str(path), read_data(path))
+        if (sentences := read_trees(file)) is not None:
+            return [read_paragraph(group, self.language) for group in group_sentences(sentences)]
+        documents = read_bytes(file.data, file.name)
+        return [(*each, {}) for document in documents for each in self._paragraphs(document)]
+
+    def _paragraphs(self, document: Document) -> list[tuple[str, Paragraph]]:
+        if isinstance(document, BracketedDocument):
+            return [to_paragraph(tree, self.language) for tree in document.trees]
+        blocks = (self.language.tokenize(document.text, b.start, b.end) for b in document.blocks)
+        return [(document.text, self._label(tokens)) for tokens in blocks if tokens]
 
     def _label(self, tokens: list[Token]) -> Paragraph:
         return Paragraph(

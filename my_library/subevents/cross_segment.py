@@ -11,9 +11,9 @@ from torch import Tensor
 from my_library.nn.fields import Words
 from my_library.nn.model import ScoredModel
 from my_library.nn.words import WordEncoder
-from my_library.subevents.hierarchy import EventHierarchy, list_segments
 from my_library.subevents.metrics import score_boundaries
 from my_library.subevents.reader import Example
+from my_library.subevents.structure import EventDecoding, EventScores, decode
 
 _BREAK = "|"
 
@@ -23,10 +23,11 @@ class CrossSegmentModel(ScoredModel):
     """Judges each gap between two sentences from ``context_size`` words on either side.
 
     It classifies the vector of a mark put into the gap, where the original has [SEP] and reads
-    [CLS]. ``boundary_weight`` makes up for boundaries being rare. It finds segments, and no events.
+    [CLS]. ``boundary_weight`` makes up for boundaries being rare. It finds passages, and no events.
     """
 
     default_predictor = "subevents"
+    decoding = EventDecoding()
 
     def __init__(
         self,
@@ -45,7 +46,7 @@ class CrossSegmentModel(ScoredModel):
         logits = list(map(self._score_gaps, words, example))
         if self.training:
             return {"loss": torch.stack(list(map(self._loss, logits, example))).mean()}
-        return {"hierarchy": list(map(self._predict, logits, example))}
+        return {"scores": list(map(self._score_document, logits, example))}
 
     def _score_gaps(self, words: Words, example: Example) -> Tensor:
         """(num_sentences - 1,): the logit of a boundary after each sentence but the last."""
@@ -64,10 +65,9 @@ class CrossSegmentModel(ScoredModel):
             logits, targets, pos_weight=logits.new_tensor(self.boundary_weight), reduction="sum"
         )
 
-    def _predict(self, logits: Tensor, example: Example) -> EventHierarchy:
-        document, layout, gold = example
-        boundaries = (logits > 0).nonzero()[:, 0].tolist()
-        if gold:
-            score_boundaries(self.scores, boundaries, gold.boundaries)
-        segments = list_segments(boundaries, layout.sentences)
-        return EventHierarchy(document.name or None, document.text, [], [], [], segments)
+    def _score_document(self, logits: Tensor, example: Example) -> EventScores:
+        scores = EventScores.without_events(logits.detach().float().cpu().numpy())
+        if example.gold:
+            found = decode(scores, example.layout, self.decoding).boundaries
+            score_boundaries(self.scores, found, example.gold.boundaries)
+        return scores

@@ -1,12 +1,15 @@
 """Documents with events, and the closure of their links."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, fields, replace
 from typing import NamedTuple
 
 import numpy
 from numpy.typing import NDArray
 
 from my_library.errors import InputError
+from my_library.text.documents import Document
 
 PARENT_CHILD, CHILD_PARENT, COREF, NO_REL = range(4)
 RELATIONS = ("parent-child", "child-parent", "coref", "none")
@@ -21,34 +24,53 @@ class Event(NamedTuple):
     end: int
     text: str
 
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.end
+
 
 @dataclass
-class Document:
+class EventDocument(Document):
     """``events`` are in text order, or None if they are still to be found.
 
     The links are pairs of indices into ``events``, as annotated; a parent comes before its child.
+    ``name`` is what a corpus calls the document, or else its source.
     """
 
-    name: str
-    text: str
+    name: str | None = None
     events: list[Event] | None = None
     subevent_links: list[tuple[int, int]] = field(default_factory=list)
     coref_links: list[tuple[int, int]] = field(default_factory=list)
 
+    @classmethod
+    def of(cls, document: Document, name: str | None = None) -> "EventDocument":
+        """A copy that has no events yet."""
+        values = {each.name: getattr(document, each.name) for each in fields(Document)}
+        return cls(**values, name=name or document.source)
 
-def build_document(
-    name: str,
-    text: str,
+
+@contextmanager
+def located(place: str | None) -> Iterator[None]:
+    """Name the place, if there is one, in an error about the input."""
+    try:
+        yield
+    except InputError as error:
+        raise (InputError(f"{place}: {error}") if place else error) from None
+
+
+def annotate(
+    document: Document,
     events: list[Event],
     subevent_links: list[tuple[str, str]],
     coref_links: list[tuple[str, str]],
-) -> Document:
+    name: str | None = None,
+) -> EventDocument:
     """Check events and the links between their ids, and put the events in text order."""
     check_size(len(events))
     events = sorted(events, key=lambda event: (event.start, event.end))
     index: dict[str, int] = {}
     for event in events:
-        _check_offsets(text, event)
+        _check_offsets(document.text, event)
         if event.id in index:
             raise InputError(f"two events have the id {event.id}")
         index[event.id] = len(index)
@@ -60,7 +82,9 @@ def build_document(
     )
     if (cyclic := numpy.flatnonzero(reachable(len(events), parents).diagonal())).size:
         raise InputError(f"the subevent links form a cycle through event {events[cyclic[0]].id}")
-    return Document(name, text, events, parents, corefs)
+    return replace(
+        EventDocument.of(document, name), events=events, subevent_links=parents, coref_links=corefs
+    )
 
 
 def _check_offsets(text: str, event: Event) -> None:

@@ -1,66 +1,66 @@
-"""Read the file formats of event corpora. They are specified in docs/formats.md."""
+"""The readers of event corpora. Their formats are specified in docs/formats.md."""
 
-import json
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from xml.etree.ElementTree import Element, ParseError
-
-from defusedxml import DefusedXmlException, ElementTree
+from xml.etree.ElementTree import Element
 
 from my_library.errors import InputError
-from my_library.subevents.documents import Document, Event, build_document
-from my_library.subevents.records import Links, from_json, from_maven
-from my_library.text.files import read_lines, read_text
-from my_library.text.listing import printable
+from my_library.subevents.documents import Event, EventDocument, annotate, located
+from my_library.subevents.records import Links
+from my_library.text.files import split_lines
+from my_library.text.readers import File, Reader
+
+# The endings that a folder of training data is searched for.
+ANNOTATED_SUFFIXES = (".xml", ".tsvx", ".jsonl")
 
 
 @contextmanager
-def located(place: str) -> Iterator[None]:
+def malformed_at(place: str | None) -> Iterator[None]:
     """Turn what malformed data raises into an error that names the place."""
-    try:
-        yield
-    except KeyError as error:
-        raise InputError(f"{place}: {error} is missing") from None
-    except json.JSONDecodeError as error:
-        raise InputError(f"{place}: not valid JSON: {error.msg}") from None
-    except RecursionError:
-        raise InputError(f"{place}: nested too deeply") from None
-    except DefusedXmlException:
-        raise InputError(f"{place}: XML entities are not allowed") from None
-    except (ParseError, ValueError, TypeError, IndexError, AttributeError) as error:
-        raise InputError(f"{place}: {error}") from None
+    with located(place):
+        try:
+            yield
+        except KeyError as error:
+            raise InputError(f"{error} is missing") from None
+        except (ValueError, TypeError, IndexError, AttributeError, RecursionError) as error:
+            raise InputError(str(error)) from None
 
 
-def read_documents(path: Path) -> Iterator[Document]:
-    """The documents of a file, whose ending gives its format. Any other ending is plain text."""
-    return (document for _, document in read_with_places(path))
+@Reader.register("hieve")
+class HieveReader(Reader):
+    roots = ("ArticleInfo",)
+
+    def read(self, file: File) -> list[EventDocument]:
+        root = file.parse_xml()
+        with malformed_at(file.name):
+            return [_from_hieve(file, root)]
 
 
-def read_with_places(path: Path) -> Iterator[tuple[str, Document]]:
-    """Each document with its file, and its line if it has one of its own."""
-    return _READERS.get(path.suffix.lower(), _read_plain)(path, printable(path))
+@Reader.register("ic")
+class IcReader(Reader):
+    def recognizes(self, file: File) -> bool:
+        """HTML and other XML formats have the root ``article`` too."""
+        return file.root == "article" and re.search(r"<word\s[^>]*\bwd=", file.head) is not None
+
+    def read(self, file: File) -> list[EventDocument]:
+        root = file.parse_xml()
+        with malformed_at(file.name):
+            return [_from_ic(file, root)]
 
 
-def _read_plain(path: Path, name: str) -> Iterator[tuple[str, Document]]:
-    yield name, Document(name, read_text(path))
+@Reader.register("tsvx")
+class TsvxReader(Reader):
+    suffixes = (".tsvx",)
+
+    def recognizes(self, file: File) -> bool:
+        return re.match(r"Text\t[^\r\n]*[\r\n]+Event\t", file.head) is not None
+
+    def read(self, file: File) -> list[EventDocument]:
+        return [_from_tsvx(file)]
 
 
-def _read_xml(path: Path, name: str) -> Iterator[tuple[str, Document]]:
-    text = read_text(path)
-    if not text.strip():
-        return
-    with located(name):
-        root = ElementTree.fromstring(text.lstrip())
-        if root.tag not in ("ArticleInfo", "article"):
-            raise InputError(
-                f"expected HiEve's <ArticleInfo> or IC's <article>, found <{root.tag}>"
-            )
-        document = (_from_hieve if root.tag == "ArticleInfo" else _from_ic)(name, root)
-    yield name, document
-
-
-def _from_hieve(name: str, root: Element) -> Document:
+def _from_hieve(file: File, root: Element) -> EventDocument:
     events = []
     for element in root.iterfind("Events/EventMentionInfo"):
         fields = {child.tag: (child.text or "").strip() for child in element}
@@ -74,10 +74,10 @@ def _from_hieve(name: str, root: Element) -> Document:
         links[fields["Type"]].append((fields["SuperEventID"], fields["SubEventID"]))
     if (text := root.findtext("Text")) is None:
         raise InputError("<Text> is missing")
-    return build_document(name, text, events, links["SuperSub"], links["Coref"])
+    return annotate(file.plain_document(text), events, links["SuperSub"], links["Coref"])
 
 
-def _from_ic(name: str, root: Element) -> Document:
+def _from_ic(file: File, root: Element) -> EventDocument:
     """As Wang et al. convert it: an event is its first visible word, and members are subevents."""
     text = ""
     events: dict[str, Event] = {}
@@ -97,14 +97,14 @@ def _from_ic(name: str, root: Element) -> Document:
         [(a, b) for a, b in found if a in events and b in events and a != b]
         for found in links.values()
     )
-    return build_document(name, text, list(events.values()), sum(parts, []), corefs)
+    return annotate(file.plain_document(text), list(events.values()), sum(parts, []), corefs)
 
 
-def _read_tsvx(path: Path, name: str) -> Iterator[tuple[str, Document]]:
+def _from_tsvx(file: File) -> EventDocument:
     text, events = None, []
     links: dict[str, Links] = {"SuperSub": [], "SubSuper": [], "Coref": [], "NoRel": []}
-    for number, line in enumerate(read_lines(path), start=1):
-        with located(f"{name}:{number}"):
+    for number, line in enumerate(split_lines(file.text), start=1):
+        with malformed_at(f"{file.name}:{number}"):
             match line.split("\t"):
                 case ["Text", *parts] if text is None:
                     text = "\t".join(parts)
@@ -117,27 +117,6 @@ def _read_tsvx(path: Path, name: str) -> Iterator[tuple[str, Document]]:
                         "expected one Text line, then Event lines, then Relation lines labelled "
                         f"{', '.join(links)}, but found {line[:40]!r}"
                     )
-    if text is None and not events:
-        return
     parents = links["SuperSub"] + [(b, a) for a, b in links["SubSuper"]]
-    with located(name):
-        document = build_document(name, text or "", events, parents, links["Coref"])
-    yield name, document
-
-
-def _read_json_lines(path: Path, name: str) -> Iterator[tuple[str, Document]]:
-    for number, line in enumerate(read_lines(path), start=1):
-        if line.strip():
-            with located(place := f"{name}:{number}"):
-                record = json.loads(line)
-                is_maven = isinstance(record, dict) and "tokens" in record
-                document = (from_maven if is_maven else from_json)(place, record)
-            yield place, document
-
-
-_READERS: dict[str, Callable[[Path, str], Iterator[tuple[str, Document]]]] = {
-    ".xml": _read_xml,
-    ".tsvx": _read_tsvx,
-    ".jsonl": _read_json_lines,
-}
-ANNOTATED_SUFFIXES = tuple(_READERS)
+    with located(file.name):
+        return annotate(file.plain_document(text or ""), events, parents, links["Coref"])

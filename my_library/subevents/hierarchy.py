@@ -30,7 +30,9 @@ class Cluster(NamedTuple):
         return {"events": self.events, "children": [child.to_json() for child in self.children]}
 
 
-class Segment(NamedTuple):
+class Passage(NamedTuple):
+    """A run of sentences about one event complex: a "segment" of EventSeg, and of the JSON."""
+
     start: int
     end: int
 
@@ -42,7 +44,7 @@ class EventHierarchy(Drawable):
     events: list[Event]
     relations: list[Relation]
     hierarchy: list[Cluster]
-    segments: list[Segment]
+    segments: list[Passage]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -51,7 +53,7 @@ class EventHierarchy(Drawable):
             "events": [event._asdict() for event in self.events],
             "relations": [relation._asdict() for relation in self.relations],
             "hierarchy": [cluster.to_json() for cluster in self.hierarchy],
-            "segments": [segment._asdict() for segment in self.segments],
+            "segments": [passage._asdict() for passage in self.segments],
         }
 
 
@@ -98,9 +100,9 @@ def direct_links(events: Sequence[Event], forest: Sequence[Cluster]) -> list[tup
     return links
 
 
-def list_segments(boundaries: Sequence[int], sentences: Sequence[tuple[int, int]]) -> list[Segment]:
+def list_passages(boundaries: Sequence[int], sentences: Sequence[tuple[int, int]]) -> list[Passage]:
     ends = [*boundaries, len(sentences) - 1] if sentences else []
     return [
-        Segment(sentences[before + 1][0], sentences[last][1])
+        Passage(sentences[before + 1][0], sentences[last][1])
         for before, last in zip([-1, *ends], ends, strict=False)
     ]

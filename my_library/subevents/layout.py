@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from my_library.errors import InputError
 from my_library.subevents.documents import Event
+from my_library.text.documents import Document
 from my_library.text.languages import Language
 from my_library.text.marks import find_sentence_starts
-from my_library.text.paragraphs import find_paragraphs
 from my_library.text.tokens import Token, split_hyphens
 
 
@@ -32,12 +32,13 @@ class Layout(NamedTuple):
         return max(bisect_right(self.sentences, event.start, key=lambda span: span[0]) - 1, 0)
 
 
-def lay_out(text: str, language: Language) -> Layout:
+def lay_out(document: Document, language: Language) -> Layout:
     """Hyphenated words are split, since a trigger may be one part, as in "fire-fighting"."""
-    layout = Layout([], [])
-    for span in find_paragraphs(text):
-        tokens = language.tokenize(text, *span)
-        starts = [0, *find_sentence_starts(tokens, language)]
+    layout, text = Layout([], []), document.text
+    for tokens in filter(None, (language.tokenize(text, b.start, b.end) for b in document.blocks)):
+        starts = (
+            [0] if document.lines == "sentences" else [0, *find_sentence_starts(tokens, language)]
+        )
         for start, end in zip(starts, [*starts[1:], len(tokens)], strict=True):
             layout.sentences.append((tokens[start].start, tokens[end - 1].end))
         layout.tokens.extend(part for token in tokens for part in split_hyphens(text, token))

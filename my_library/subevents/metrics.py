@@ -1,13 +1,33 @@
 """The scores of subevent detection. Every pair of gold events counts, NoRel pairs too."""
 
-from numpy import triu_indices
+from numpy import argwhere, triu_indices
 from numpy.typing import NDArray
 
 from my_library.nn.scores import Scores
 from my_library.subevents.decoding import count_violations
-from my_library.subevents.documents import CHILD_PARENT, COREF, NO_REL, PARENT_CHILD
+from my_library.subevents.documents import CHILD_PARENT, COREF, NO_REL, PARENT_CHILD, Event
+from my_library.subevents.reader import Example
+from my_library.subevents.structure import EventDecoding, EventScores, decode
 
 _NO_REL_KEPT = 0.4
+
+
+def score_document(
+    scores: Scores, example: Example, given: EventScores, found: EventScores, options: EventDecoding
+) -> None:
+    """``given`` is the model's output for the gold events, and ``found`` that for its own."""
+    events, gold = example.for_training()
+    structure = decode(given, example.layout, options)
+    score_relations(scores, structure.relations, gold.relations.numpy())
+    score_boundaries(scores, structure.boundaries, gold.boundaries)
+    scores.compare("trigger_f1", (e.span for e in found.events), (e.span for e in events))
+    from_text = _links(found.events, decode(found, example.layout, options).relations)
+    scores.compare("raw_text_f1", from_text, _links(events, gold.relations.numpy()))
+
+
+def _links(events: list[Event], relations: NDArray) -> list[tuple[tuple[int, int], ...]]:
+    """Parent-child links by their events' offsets, so that found and gold events compare."""
+    return [(events[i].span, events[j].span) for i, j in argwhere(relations == PARENT_CHILD)]
 
 
 def score_relations(scores: Scores, found: NDArray, gold: NDArray) -> None:

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy
 import torch
 from allennlp.common import Lazy
 from allennlp.data import Vocabulary
 from allennlp.models import Model
-from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
@@ -18,20 +16,12 @@ from my_library.nn.model import ScoredModel
 from my_library.nn.words import WordEncoder
 from my_library.subevents.constraints import Rectifier, choose_triples, gather_triples
 from my_library.subevents.contexts import UPOS, encode_sentence_pairs, parts_of_speech
-from my_library.subevents.decoding import decode_hierarchy, decode_pairwise
-from my_library.subevents.documents import PARENT_CHILD, Event, check_size
-from my_library.subevents.eventseg import infer_boundaries, label_boundaries
+from my_library.subevents.documents import Event, check_size, located
 from my_library.subevents.features import compute_features
-from my_library.subevents.hierarchy import (
-    EventHierarchy,
-    build_forest,
-    direct_links,
-    list_relations,
-    list_segments,
-)
-from my_library.subevents.metrics import score_boundaries, score_relations
+from my_library.subevents.metrics import score_document
 from my_library.subevents.reader import Example, Gold
 from my_library.subevents.scorers import PairScorer, PairScores
+from my_library.subevents.structure import EventDecoding, EventScores
 from my_library.subevents.triggers import TriggerDetector
 
 _TRIPLES_PER_DOCUMENT = 1000
@@ -50,7 +40,7 @@ class JointSubeventModel(ScoredModel):
     ``context`` is ``document``, or the paper's ``sentence_pair``, which encodes every two sentences
     that have events again. ``pos_features`` adds each trigger's part of speech, as the paper does.
 
-    ``decoding`` is ``hierarchy``, which is always consistent and reads the segments off the
+    ``decoding`` is ``hierarchy``, which is always consistent and reads the passages off the
     hierarchy, or the paper's ``pairwise``, which reads them off z.
     """
 
@@ -76,10 +66,6 @@ class JointSubeventModel(ScoredModel):
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
-        if decoding not in ("hierarchy", "pairwise"):
-            raise InputError(
-                f'expected the decoding "hierarchy" or "pairwise", but got {decoding!r}'
-            )
         if context not in ("document", "sentence_pair"):
             raise InputError(
                 f'expected the context "document" or "sentence_pair", but got {context!r}'
@@ -95,12 +81,10 @@ class JointSubeventModel(ScoredModel):
         )
         self.constraints = constraints.requires_grad_(False) if constraints else None
         self.loss_weights = (relation_weight, segment_weight, constraint_weight)
-        self.decoding = decoding
-        self.threshold, self.coref_threshold = threshold, coref_threshold
-        self.segment_threshold = segment_threshold
+        self.decoding = EventDecoding(decoding, threshold, coref_threshold, segment_threshold)
 
     def forward(self, words: Sequence[Words], example: Sequence[Example]) -> dict[str, Any]:  # type: ignore[override]
-        """In training, the ``"loss"``; otherwise a ``"hierarchy"`` for each document."""
+        """In training, the ``"loss"``; otherwise the ``"scores"`` of each document."""
         encoded = self.word_encoder(words)
         documents = [row[: len(each)] for row, each in zip(encoded, words, strict=True)]
         for each in documents:
@@ -109,7 +93,7 @@ class JointSubeventModel(ScoredModel):
         states = list(map(self._standardize, documents))
         if self.training:
             return {"loss": torch.stack(list(map(self._loss, states, example))).mean()}
-        return {"hierarchy": list(map(self._predict, states, example))}
+        return {"scores": list(map(self._score_document, states, example))}
 
     def _standardize(self, states: Tensor) -> Tensor:
         """Scale each dimension by its statistics over all training words, never by the batch's."""
@@ -163,57 +147,26 @@ class JointSubeventModel(ScoredModel):
         weight = (size / _TYPICAL_EVENTS) ** _SIZE_EXPONENT
         return weight * relation_loss.mean(), segment_loss, constraint_loss
 
-    def _predict(self, states: Tensor, example: Example) -> EventHierarchy:
+    def _score_document(self, states: Tensor, example: Example) -> EventScores:
+        """The scores of the given events, or else of those that are found. Gold is counted."""
         document, layout, gold = example
-        events = document.events
-        if events is None or gold:
-            detected = self.triggers(states, layout, document.text)
-            events = detected if events is None else events
-        result, relations, boundaries = self._relate(states, example, events)
+        if document.events is None:
+            return self._mean_scores(states, example, self.triggers(states, layout, document.text))
+        scores = self._mean_scores(states, example, document.events)
         if gold:
-            score_relations(self.scores, relations, gold.relations.numpy())
-            score_boundaries(self.scores, boundaries, gold.boundaries)
-            self.scores.compare("trigger_f1", (e[1:3] for e in detected), (e[1:3] for e in events))
-            from_text = _links(detected, self._relate(states, example, detected)[1])
-            self.scores.compare("raw_text_f1", from_text, _links(events, gold.relations.numpy()))
-        return result
+            found = self._mean_scores(states, example, self.triggers(states, layout, document.text))
+            score_document(self.scores, example, scores, found, self.decoding)
+        return scores
 
-    def _relate(
-        self, states: Tensor, example: Example, events: list[Event]
-    ) -> tuple[EventHierarchy, NDArray, list[int]]:
-        document, layout, _ = example
-        check_size(len(events))
-        pairs = numpy.zeros((0, 0, 5))
-        if events:
+    def _mean_scores(self, states: Tensor, example: Example, events: list[Event]) -> EventScores:
+        if not events:
+            return EventScores.without_events()
+        with located(example.document.source):
+            check_size(len(events))
             scores = self._score(states, example, events)
-            pairs = (
-                torch.stack(list(map(_probabilities, scores)))
-                .mean(0)
-                .detach()
-                .float()
-                .cpu()
-                .numpy()
-            )
-        sentence_of = [layout.sentence_of(event) for event in events]
-        if self.decoding == "pairwise" or not events:
-            relations = decode_pairwise(pairs[..., :4], self.threshold)
-            forest = build_forest(events, relations)
-            same_as_next = pairs[..., 4].diagonal(1).tolist()
-            boundaries = infer_boundaries(same_as_next, sentence_of, self.segment_threshold)
-        else:
-            relations = decode_hierarchy(pairs[..., :4], self.threshold, self.coref_threshold)
-            forest = build_forest(events, relations)
-            links = direct_links(events, forest)
-            boundaries = label_boundaries(links, sentence_of, len(layout.sentences))
-        result = EventHierarchy(
-            document.name or None,
-            document.text,
-            events,
-            list_relations(events, relations, pairs),
-            forest,
-            list_segments(boundaries, layout.sentences),
-        )
-        return result, relations, boundaries
+        # Shape: (num_events, num_events, 5)
+        mean = torch.stack(list(map(_probabilities, scores))).mean(0).detach().float().cpu().numpy()
+        return EventScores(events, mean[..., :-1], mean[..., -1])
 
 
 def _probabilities(scores: PairScores) -> Tensor:
@@ -221,10 +174,3 @@ def _probabilities(scores: PairScores) -> Tensor:
     return torch.cat(
         [scores.relations[-1].softmax(-1), scores.same_segment.sigmoid()[..., None]], -1
     )
-
-
-def _links(events: Sequence[Event], relations: NDArray) -> list[tuple[int, ...]]:
-    """Parent-child links by their events' offsets, so that found and gold events compare."""
-    return [
-        (*events[i][1:3], *events[j][1:3]) for i, j in numpy.argwhere(relations == PARENT_CHILD)
-    ]

@@ -1,22 +1,27 @@
-"""From raw text, or text with given events, to an event hierarchy."""
+"""From a document, with or without given events, to an event hierarchy."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from allennlp.common import JsonDict
 from allennlp.data import Instance
 from allennlp.predictors import Predictor
+from more_itertools import chunked
 
 from my_library.errors import InputError
 from my_library.nn.fields import get_record
-from my_library.nn.predictor import TextPredictor
-from my_library.subevents.documents import Document
-from my_library.subevents.hierarchy import EventHierarchy
+from my_library.nn.predictor import Text, TextPredictor, to_document
+from my_library.subevents.documents import located
+from my_library.subevents.hierarchy import EventHierarchy, list_passages, list_relations
 from my_library.subevents.layout import lay_out
 from my_library.subevents.reader import EventReader, Example
-from my_library.subevents.records import from_json
-from my_library.text.languages import Language
+from my_library.subevents.records import with_events
+from my_library.subevents.structure import EventDecoding, EventScores, decode
+from my_library.text.documents import Document
+from my_library.text.listing import printable
 
 MAX_DOCUMENT_TOKENS = 50_000
+_DOCUMENTS_AT_ONCE = 16
 
 
 @Predictor.register("subevents")
@@ -26,7 +31,7 @@ class SubeventPredictor(TextPredictor[EventHierarchy]):
     _dataset_reader: EventReader
 
     def __call__(
-        self, text: str, events: Iterable[tuple[int, int]] | None = None
+        self, text: Text, events: Iterable[tuple[int, int]] | None = None
     ) -> EventHierarchy:
         """``events`` are the character spans of your own event mentions."""
         if events is None:
@@ -37,48 +42,52 @@ class SubeventPredictor(TextPredictor[EventHierarchy]):
             raise InputError(
                 "expected pairs of start and end, such as [(4, 9)], as events"
             ) from None
-        return self.relate([from_json("", {"text": text, "events": spans})])[0]
+        return super().__call__(with_events(to_document(text), {"events": spans}))
 
-    def relate(self, documents: Iterable[Document]) -> list[EventHierarchy]:
+    def stream(self, documents: Sequence[Document]) -> Iterator[tuple[int, EventHierarchy]]:
+        batches = chunked(documents, _DOCUMENTS_AT_ONCE)
+        return enumerate(result for batch in batches for result in self._predict(batch))
+
+    def _predict(self, documents: Sequence[Document]) -> list[EventHierarchy]:
         """A document's own events are kept, and its links ignored."""
-        examples = [_to_example(each, self._dataset_reader.language) for each in documents]
-        return self._run_model(
+        examples = list(map(self._to_example, documents))
+        found = self._run_model(
             list(map(self._dataset_reader.text_to_instance, examples)),
-            lambda **fields: self._model(**fields)["hierarchy"],
+            lambda **fields: self._model(**fields)["scores"],
         )
+        pairs = zip(examples, found, strict=True)
+        return [_to_hierarchy(each, scores, self._model.decoding) for each, scores in pairs]
 
-    def _predict(self, texts: Sequence) -> list[EventHierarchy]:
-        return self.relate(Document("", text.text) for text in texts)
+    def _to_example(self, document: Document) -> Example:
+        layout = lay_out(document, self.language)
+        with located(document.source):
+            if (size := len(layout.tokens)) > MAX_DOCUMENT_TOKENS:
+                raise InputError(
+                    f"the document has {size:,} tokens, and the limit is {MAX_DOCUMENT_TOKENS:,}: "
+                    "split it into articles or chapters"
+                )
+        return Example(with_events(document), layout)
 
-    def _to_json(self, result: EventHierarchy) -> JsonDict:
+    @staticmethod
+    def _to_json(result: EventHierarchy) -> JsonDict:
         return result.to_json()
 
-    def load_line(self, line: str) -> JsonDict:
-        record = super().load_line(line)
-        # Bad events and too many tokens are refused here, where the line is known.
-        if len((document := _to_document(record)).text) > MAX_DOCUMENT_TOKENS:
-            _to_example(document, self._dataset_reader.language)
-        return record
-
-    def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
-        return [each.to_json() for each in self.relate(map(_to_document, inputs))]
+    @classmethod
+    def evaluated(cls, model: Any, batch: dict[str, Any], output: dict[str, Any]) -> list[JsonDict]:
+        pairs = zip(batch["example"], output["scores"], strict=True)
+        return [_to_hierarchy(each, scores, model.decoding).to_json() for each, scores in pairs]
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
-        return [
-            each.to_json()
-            for each in self.relate(get_record(i, "example").document for i in instances)
-        ]
+        return self.predict_batch_json([get_record(each, "example").document for each in instances])
 
 
-def _to_document(record: JsonDict) -> Document:
-    return from_json("", record)
-
-
-def _to_example(document: Document, language: Language) -> Example:
-    layout = lay_out(document.text, language)
-    if (size := len(layout.tokens)) > MAX_DOCUMENT_TOKENS:
-        raise InputError(
-            f"the document has {size:,} tokens, and the limit is {MAX_DOCUMENT_TOKENS:,}: "
-            "split it into articles or chapters"
-        )
-    return Example(document, layout)
+def _to_hierarchy(example: Example, scores: EventScores, options: EventDecoding) -> EventHierarchy:
+    document, structure = example.document, decode(scores, example.layout, options)
+    return EventHierarchy(
+        document.name and printable(document.name),
+        document.text,
+        scores.events,
+        list_relations(scores.events, structure.relations, scores.relations),
+        structure.forest,
+        list_passages(structure.boundaries, example.layout.sentences),
+    )

@@ -15,14 +15,16 @@ from torch import Tensor
 from my_library.errors import InputError
 from my_library.nn.fields import RecordField
 from my_library.nn.reader import TextReader
-from my_library.subevents.documents import Document, Event, close
+from my_library.subevents.documents import Event, EventDocument, close
 from my_library.subevents.eventseg import label_boundaries, same_segment
-from my_library.subevents.formats import ANNOTATED_SUFFIXES, located, read_documents
+from my_library.subevents.formats import ANNOTATED_SUFFIXES, malformed_at
 from my_library.subevents.layout import Layout, lay_out
+from my_library.subevents.records import with_events
 from my_library.text import version_1
 from my_library.text.corpora import data_entries, resolve
 from my_library.text.files import read_text
 from my_library.text.languages import Language
+from my_library.text.readers import read
 
 
 class Gold(NamedTuple):
@@ -34,13 +36,13 @@ class Gold(NamedTuple):
 
 
 class Example(NamedTuple):
-    document: Document
+    document: EventDocument
     layout: Layout
     gold: Gold | None = None
 
     def for_training(self) -> tuple[list[Event], Gold]:
         if self.document.events is None or self.gold is None:
-            raise InputError(f"{self.document.name}: a training document needs annotated events")
+            raise InputError(f"{self.document.source}: a training document needs annotated events")
         return self.document.events, self.gold
 
 
@@ -58,19 +60,21 @@ def read_examples(data_path: Any, language: Language) -> Iterator[Example]:
         source = resolve(corpus.path, ANNOTATED_SUFFIXES)
         reference = None
         if corpus.segments:
-            with located(corpus.segments):
+            with malformed_at(corpus.segments):
                 reference = json.loads(read_text(resolve(corpus.segments, [".json"]).files[0]))
-        documents = [document for file in source.files for document in read_documents(file)]
-        for document in source.select(documents):
-            with located(corpus.segments or document.name):
+        documents = [with_events(each) for file in source.files for each in read(file)]
+        for document in source.select([each for each in documents if each.blocks or each.events]):
+            with malformed_at(corpus.segments or document.source):
                 example = _label(
-                    document, language, reference and reference[Path(document.name).stem]
+                    document, language, reference and reference[Path(document.name or "").stem]
                 )
             yield example
 
 
-def _label(document: Document, language: Language, reference: dict[str, list] | None) -> Example:
-    layout = lay_out(document.text, language)
+def _label(
+    document: EventDocument, language: Language, reference: dict[str, list] | None
+) -> Example:
+    layout = lay_out(document, language)
     if document.events is None:
         return Example(document, layout)
     if reference:

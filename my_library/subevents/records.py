@@ -1,11 +1,14 @@
-"""Documents from JSON records: our own, and those of MAVEN-ERE."""
+"""Events from JSON records: our own, and those of MAVEN-ERE."""
 
 import re
 from numbers import Real
 from typing import Any
 
 from my_library.errors import InputError
-from my_library.subevents.documents import Document, Event, build_document
+from my_library.subevents.documents import Event, EventDocument, annotate, located
+from my_library.text.documents import Document
+from my_library.text.readers import File, Reader
+from my_library.text.readers.json import JsonReader
 
 Links = list[tuple[str, str]]
 
@@ -16,11 +19,17 @@ _SHAPES = {
 }
 
 
-def from_json(name: str, record: Any) -> Document:
-    """Our own format: ``text``, and optionally ``events`` and ``relations`` as we write them."""
-    if not isinstance(record, dict) or not isinstance(text := record.get("text"), str):
-        raise InputError('expected a JSON object with a string under "text"')
-    name = str(record.get("source") or name)
+def with_events(document: Document, record: dict[str, Any] | None = None) -> EventDocument:
+    """A document with the events of its corpus or its JSON record, or with those of ``record``."""
+    if record is None and isinstance(document, EventDocument):
+        return document
+    with located(document.source):
+        return _from_json(document, record or document.record or {})
+
+
+def _from_json(document: Document, record: dict[str, Any]) -> EventDocument:
+    """Our own format: optionally ``events`` and ``relations`` as we write them."""
+    name, text = str(record.get("source") or ""), document.text
     events = [_to_event(number, each, text) for number, each in _objects(record, "events")]
     links: dict[str, Links] = {label: [] for label in _LABELS}
     for number, each in _objects(record, "relations"):
@@ -31,9 +40,10 @@ def from_json(name: str, record: Any) -> Document:
             )
         source, target = (_to_id(each, key, f"relation {number}") for key in ("source", "target"))
         links[label].append((source, target))
+    _check_writable(name, *(event.id for event in events))
     if record.get("events") is None:
-        return _writable(Document(name, text))
-    return _writable(build_document(name, text, events, links["parent-child"], links["coref"]))
+        return EventDocument.of(document, name)
+    return annotate(document, events, links["parent-child"], links["coref"], name)
 
 
 def _objects(record: dict[str, Any], key: str) -> list[tuple[int, dict[str, Any]]]:
@@ -64,24 +74,34 @@ def _to_id(fields: dict[str, Any], key: str, owner: str) -> str:
     return str(value)
 
 
-def _writable(document: Document) -> Document:
+def _check_writable(*texts: str) -> None:
     """JSON can spell half of a character, but no output can hold it."""
-    for text in (document.name, document.text, *(event.id for event in document.events or ())):
+    for text in texts:
         if half := re.search(r"[\ud800-\udfff]", str(text)):
             raise InputError(f"{half[0]!a} is a lone surrogate, which is half of a character")
-    return document
 
 
-def from_maven(name: str, record: dict[str, Any]) -> Document:
-    try:
-        return _writable(_from_maven(name, record))
-    except InputError:
-        raise
-    except (ValueError, TypeError, IndexError, AttributeError):
-        raise InputError('it has "tokens", but not the lists and offsets of MAVEN-ERE') from None
+@Reader.register("maven_ere")
+class MavenReader(Reader):
+    keys = ("tokens",)
+
+    def read_record(self, record: dict[str, Any], source: str, file: File) -> Document:
+        if "text" in record:  # Many other records list their tokens too.
+            return JsonReader().read_record(record, source, file)
+        with located(source):
+            try:
+                return _from_maven(record, source, file)
+            except InputError:
+                raise
+            except KeyError as error:
+                raise InputError(f"{error} is missing") from None
+            except (ValueError, TypeError, IndexError, AttributeError):
+                raise InputError(
+                    'it has "tokens", but not the lists and offsets of MAVEN-ERE'
+                ) from None
 
 
-def _from_maven(name: str, record: dict[str, Any]) -> Document:
+def _from_maven(record: dict[str, Any], source: str, file: File) -> EventDocument:
     text = ""
     spans: list[list[tuple[int, int]]] = []
     for tokens in record["tokens"]:
@@ -103,4 +123,5 @@ def _from_maven(name: str, record: dict[str, Any]) -> Document:
             corefs.append((chain["mention"][0]["id"], mention["id"]))
     first = {chain["id"]: chain["mention"][0]["id"] for chain in chains}
     parents = [(first[a], first[b]) for a, b in record.get("subevent_relations", [])]
-    return build_document(str(record.get("id", name)), text, events, parents, corefs)
+    _check_writable(name := str(record.get("id", "")), text, *(event.id for event in events))
+    return annotate(file.plain_document(text, source), events, parents, corefs, name)

@@ -1,6 +1,5 @@
 """Read and write CoNLL-U without losing anything."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,8 +10,6 @@ from conllu.parser import parse_dict_value, parse_id_value
 
 from my_library.errors import InputError
 from my_library.text.files import read_text, split_lines
-
-_BEGINNING = re.compile(r"\s*(?:#.*\n)*1(?:-\d+)?(?:\t[^\t\n]*){9}")
 
 
 class Row(NamedTuple):
@@ -72,14 +69,6 @@ class Sentence:
 def read_conllu(path: str | Path, check_trees: bool = False) -> Iterator[Sentence]:
     """Stream the sentences of a file. With ``check_trees``, any heads must form one whole tree."""
     return parse_conllu(read_text(path), path, check_trees)
-
-
-def read_conllu_or_text(path: Path) -> list[Sentence] | str:
-    """The sentences of a file that is named or begins like CoNLL-U, or else its text."""
-    text = read_text(path)
-    if path.suffix.lower() == ".conllu" or _BEGINNING.match(text):
-        return list(parse_conllu(text, path, check_trees=False))
-    return text
 
 
 def parse_conllu(text: str, path: str | Path, check_trees: bool = False) -> Iterator[Sentence]:

@@ -17,7 +17,7 @@ from allennlp.common.file_utils import cached_path
 from my_library.errors import InputError
 from my_library.text.conllu import Sentence, parse_conllu
 from my_library.text.listing import list_files
-from my_library.text.readers import File, find_reader
+from my_library.text.readers import File, Reader, find_reader
 from my_library.text.readers.conllu import ConlluReader
 
 T = TypeVar("T")
@@ -69,6 +69,11 @@ def resolve(data_path: str | Path, suffixes: Collection[str]) -> Source:
         if not path.exists():
             raise InputError(f"{path}: no such file or folder")
     return Source([file for path in paths for file in list_files(path, suffixes)], ranges)
+
+
+def book_suffixes() -> list[str]:
+    """The endings that a folder of books is searched for. JSON there is seldom a book."""
+    return sorted({end for reader in Reader.all() if not reader.keys for end in reader.suffixes})
 
 
 def read_trees(file: File) -> list[Sentence] | None:

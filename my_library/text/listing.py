@@ -8,6 +8,9 @@ from pathlib import Path
 
 from my_library.errors import InputError
 
+# These describe a folder of texts, and are none of them.
+_NOTES = re.compile(r"(?:(?i:readme)|LICEN[CS]E|NOTICE|SOURCES?|CHANGELOG)\.md")
+
 
 def list_files(path: Path, suffixes: Collection[str]) -> list[Path]:
     """A file itself, or the files below a folder that have one of ``suffixes``, sorted by name."""
@@ -24,7 +27,8 @@ def sort_out_files(path: Path, suffixes: Collection[str]) -> tuple[list[Path], l
     wanted, others = [], []
     for file in sorted(_walk(path), key=str):
         is_special = os.path.exists(file) and not file.is_file()  # noqa: PTH110 (it never raises)
-        if (file.suffix.lower() in suffixes and not is_special) or (is_special and file.is_dir()):
+        is_named = file.suffix.lower() in suffixes and not _NOTES.fullmatch(file.name)
+        if (is_named and not is_special) or (is_special and file.is_dir()):
             wanted.append(file)
         else:
             others.append(file)

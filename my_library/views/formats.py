@@ -3,15 +3,20 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from my_library.configs import load_language
 from my_library.parsing.analysis import ParsedSentence
 from my_library.segmentation.brackets import to_brackets
 from my_library.segmentation.nodes import Node, SentenceTree
 from my_library.segmentation.spans import flat_sentences
 from my_library.segmentation.stylometry import MEASURES, Profile
 from my_library.subevents.hierarchy import Cluster, EventHierarchy
+from my_library.text.documents import Document
+
+_BREAK = re.compile(r"\xad|-[ \t]*[\r\n\f]")
 
 
 def to_json_line(record: Any) -> str:
@@ -25,15 +30,29 @@ def to_bracket_line(tree: SentenceTree) -> str:
 def to_flat_sentences(tree: SentenceTree) -> str:
     cuts = {start for start, _ in flat_sentences(tree)[1:]}
     pieces = (
-        "\n" + leaf_text(leaf) if leaf.start in cuts else gap + leaf_text(leaf)
-        for gap, leaf in spaced(tree)
+        "\n" + leaf.form if leaf.start in cuts else gap + leaf.form for gap, leaf in spaced(tree)
     )
     return "".join(pieces) + "\n"
 
 
-def leaf_text(leaf: Node) -> str:
-    """A word that was wrapped over two lines, on one."""
-    return "".join((leaf.text or "").split())
+def whole_words(text: str) -> str:
+    r"""A stretch of an event document, with the words that a line or page end broke made whole.
+
+    >>> whole_words("The ex-\nplosion hit pre-\nand post-war homes.")
+    'The explosion hit pre-\nand post-war homes.'
+    """
+    if not _BREAK.search(text):
+        return text
+    pieces, position = [], 0
+    for token in load_language("en").tokenize(text):
+        pieces += [text[position : token.start], token.form]
+        position = token.end
+    return "".join([*pieces, text[position:]])
+
+
+def to_text(document: Document) -> str:
+    """The text that offsets point into, with a line end if it lacks one."""
+    return document.text + "\n" * (document.text[-1:] not in "\r\n")
 
 
 def spaced(tree: Node) -> Iterator[tuple[str, Node]]:
@@ -46,7 +65,7 @@ def spaced(tree: Node) -> Iterator[tuple[str, Node]]:
 
 def cluster_label(result: EventHierarchy) -> Callable[[Cluster], str]:
     """Name a cluster by its different triggers."""
-    triggers = {event.id: " ".join(event.text.split()) for event in result.events}
+    triggers = {event.id: " ".join(whole_words(event.text).split()) for event in result.events}
     return lambda cluster: " = ".join(dict.fromkeys(triggers[each] for each in cluster.events))
 
 
@@ -91,7 +110,7 @@ def to_csv(profiles: Iterable[Profile]) -> str:
             for name in (profile.author, profile.work or "")
         ]
         values = (f"{value:.3f}" for value in profile.measures().values())
-        writer.writerow([*names, *profile.counts[:2], *values])
+        writer.writerow([*names, profile.counts.sentences, profile.counts.words, *values])
     return output.getvalue()
 
 

@@ -11,7 +11,7 @@ from my_library.segmentation.nodes import Node, SentenceTree
 from my_library.segmentation.stylometry import MEASURES
 from my_library.subevents.hierarchy import Event, EventHierarchy
 from my_library.views.arcs import lay_out_arcs
-from my_library.views.formats import cluster_label, leaf_text
+from my_library.views.formats import cluster_label, whole_words
 
 _TASKS = {SentenceTree: "segment", ParsedSentence: "parse", EventHierarchy: "subevents"}
 
@@ -20,7 +20,7 @@ def _runs(node: Node) -> Iterator[str | Node]:
     """A node's content: its inner nodes, and the text between them."""
     text, position = "", node.start
     for child in node.children:
-        text += " " * (child.start > position) + leaf_text(child)
+        text += " " * (child.start > position) + child.form
         position = child.end
         if child.children:
             yield from (text, child)
@@ -29,7 +29,7 @@ def _runs(node: Node) -> Iterator[str | Node]:
 
 
 def _passages(result: EventHierarchy) -> Iterator[list[str | Event]]:
-    """Each segment's events, and the text between them. Of events that overlap, the first shows."""
+    """Each passage's events, and the text between them. Of events that overlap, the first shows."""
     for position, end in result.segments:
         passage: list[str | Event] = []
         for event in result.events:
@@ -54,6 +54,7 @@ def _environment() -> Any:
         group=_group,
         lay_out_arcs=lay_out_arcs,
         cluster_label=cluster_label,
+        whole_words=whole_words,
         measures=MEASURES,
     )
     return environment

@@ -38,17 +38,16 @@ import argparse, json, os, pathlib, sys
 from my_library.commands.work import Work, distribute
 
 class Probe(Work):
-    @property
-    def predictor(self):
+    def load(self, name):
         device = json.loads(self.options)["cuda_device"]
         assert device < 0 or os.getpid() != submitter, "this machine has no GPU"
         return device
 
 submitter = os.getpid()
-work = Probe(None, "", '{"cuda_device": 1}', lambda device, _: [(os.getpid(), device)], None)
+work = Probe("", "any", '{"cuda_device": 1}', lambda work, _: [(os.getpid(), work.load("any"))])
 arguments = argparse.Namespace(ray=sys.argv[1], workers=1, cuda_device=1)
 files = [pathlib.Path(each) for each in sys.argv[2:]]
-print(json.dumps([results()[0] for results in distribute(work, files, arguments)]))
+print(json.dumps([list(results())[0] for results in distribute(work, files, arguments)]))
 """
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 
 from my_library import InputError
 from my_library.nn.scores import Scores
-from my_library.segmentation.brackets import read_brackets, to_brackets, to_paragraph
+from my_library.segmentation.brackets import to_brackets, to_paragraph
 from my_library.segmentation.clause_rules import GermanClauseRules
 from my_library.segmentation.damage import brackets_to_dashes, remove_token, restyle
 from my_library.segmentation.metrics import brackets, clauses
@@ -15,6 +15,7 @@ from my_library.segmentation.rules import apply_rules
 from my_library.segmentation.spans import Paragraph, Span
 from my_library.segmentation.ud_teacher import read_paragraph
 from my_library.text.conllu import read_conllu
+from my_library.text.readers import read
 from scripts.reported_speech import make_reports
 from tests.support import DATA, FIXTURES, GERMAN, STORY, TREEBANK, needs_data, outline, texts
 
@@ -79,6 +80,10 @@ def test_brackets_are_multisets_without_edge_punctuation():
 def test_only_subordinate_clauses_count_as_clauses():
     tokens, sentences, _ = labelled("»Geh«, sagte er (leise), weil er fror.")
     assert clauses(tokens, sentences) == [(10, 13)]
+
+
+def read_brackets(path):
+    return iter(getattr(read(path)[0], "trees", ()))
 
 
 def test_bracket_files_round_trip(rules, tmp_path):

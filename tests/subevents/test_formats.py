@@ -7,10 +7,9 @@ from hypothesis import given, settings
 
 from my_library import InputError
 from my_library.subevents.documents import RELATIONS, close
-from my_library.subevents.formats import read_documents
 from my_library.subevents.reader import read_examples
 from my_library.views.formats import to_json_line
-from tests.support import ARTICLES, DATA, ENGLISH, FIXTURES, needs_data, texts
+from tests.support import ARTICLES, DATA, ENGLISH, FIXTURES, needs_data, read_documents, texts
 
 FOLDER = FIXTURES / "subevents"
 FLOODS = [ARTICLES / "flood.xml", FOLDER / "flood.tsvx", FOLDER / "flood.jsonl"]
@@ -71,9 +70,9 @@ def test_the_result_for_any_text_reads_back(subevents, tmp_path_factory, text):
 
 
 def test_our_output_reads_back(subevents, tmp_path):
-    result = subevents.relate(read_documents(FLOODS[0]))[0]
+    result = subevents(read_documents(FLOODS[0])[0])
     (path := tmp_path / "out.jsonl").write_text(json.dumps(result.to_json()))
-    assert next(read_documents(path)).events == result.events
+    assert read_documents(path)[0].events == result.events
     assert len(related(path)) == len(result.relations) > 0
 
 

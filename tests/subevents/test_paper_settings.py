@@ -7,14 +7,15 @@ from allennlp.common import Params
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 
-from my_library import InputError
+from my_library import Document, InputError
 from my_library.subevents import contexts
-from my_library.subevents.formats import from_json
 from my_library.subevents.layout import lay_out
 from my_library.subevents.reader import read_examples
+from my_library.subevents.records import with_events
 from tests.support import ARTICLES, ENGLISH, ROOT
 
 TEXT = "Rain fell. Nobody cared. The dam burst and the flood began."
+DOCUMENT = Document.from_text(TEXT)
 
 
 @pytest.fixture
@@ -29,7 +30,7 @@ def tagger(monkeypatch):
 
 def events_of(*triggers):
     spans = [{"start": (at := TEXT.index(each)), "end": at + len(each)} for each in triggers]
-    return from_json("", {"text": TEXT, "events": spans}).events
+    return with_events(DOCUMENT, {"events": spans}).events
 
 
 def build(name, encoder):
@@ -49,7 +50,7 @@ def test_an_event_is_encoded_with_its_own_and_its_partners_sentence():
         return torch.tensor([[[at, len(each)] for at in range(20)] for each in texts]).float()
 
     vectors = contexts.encode_sentence_pairs(
-        encode, lay_out(TEXT, ENGLISH), events_of("fell", "burst", "flood")
+        encode, lay_out(DOCUMENT, ENGLISH), events_of("fell", "burst", "flood")
     )
     last = "The dam burst and the flood began ."
     assert seen == ["Rain fell .", f"Rain fell . {last}", last]
@@ -61,7 +62,7 @@ def test_an_event_is_encoded_with_its_own_and_its_partners_sentence():
 
 
 def test_parts_of_speech(tagger):
-    tags = contexts.parts_of_speech(lay_out(TEXT, ENGLISH), events_of("fell", "flood"))
+    tags = contexts.parts_of_speech(lay_out(DOCUMENT, ENGLISH), events_of("fell", "flood"))
     assert tags.shape == (2, 18)
     assert [contexts.UPOS[at] for at in tags.argmax(dim=1)] == ["VERB", "NOUN"]
 

@@ -7,8 +7,7 @@ import pytest
 from my_library import InputError
 from my_library.commands.serve import create_app
 from my_library.subevents import documents, predictor
-from my_library.subevents.formats import read_documents
-from tests.support import ARTICLES
+from tests.support import ARTICLES, read_documents
 
 EVENT = {"start": 2, "end": 7}
 RECORD = {"text": "A flood came.", "events": [EVENT]}
@@ -60,7 +59,7 @@ def test_malformed_spans_in_python(subevents, events):
     [
         ("7", "expected a JSON object"),
         ('["tokens"]', "expected a JSON object"),
-        ("[" * 100_000, "nested too deeply"),
+        ("[" * 100_000, "too deep"),
         ('{"tokens": [["It"]], "events": [[0, 1]]}', "MAVEN-ERE"),
         ('{"tokens": [["\\ud800"]]}', "surrogate"),
     ],
