@@ -86,7 +86,8 @@ def test_a_missing_gpu_is_one_line(command, lines):
     for arguments in (
         ("predict", "rules", lines("a")),
         ("evaluate", "rules", STORY),
-        *((task, STORY) for task in ("segment", "parse", "subevents")),
+        *((task, STORY) for task in ("segment", "parse")),
+        ("subevents", FIXTURES / "subevents" / "corpus"),
         ("stylometry", FIXTURES / "segmentation"),
     ):
         status, _, err = command(*arguments, "--cuda-device", 0)
