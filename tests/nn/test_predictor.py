@@ -88,7 +88,7 @@ def test_a_missing_gpu_is_one_line(command, lines):
         ("evaluate", "rules", STORY),
         *((task, STORY) for task in ("segment", "parse")),
         ("subevents", FIXTURES / "subevents" / "corpus"),
-        ("stylometry", FIXTURES / "segmentation"),
+        ("stylometry", STORY, STORY.with_name("trees.mrg")),
     ):
         status, _, err = command(*arguments, "--cuda-device", 0)
         assert (status, err.count("\n")) == (1, 1) and "finds no GPU" in err
