@@ -13,7 +13,7 @@ _MIN_RARER_COUNT = 10
 # A token that only splits in two, such as "its" for "it's", may be a slip of the pen. So it must
 # do that more often: a least count, and a least share for the context to be asked.
 _MIN_PLAIN_SPLITS = 3
-_MIN_SHARE, _MIN_PLAIN_SHARE = 0.03, 0.25
+_MIN_SHARE, _MIN_PLAIN_SHARE = 0.03, 0.4
 
 
 def _clues(forms: Sequence[str], at: int) -> list[str]:
