@@ -22,7 +22,7 @@ from my_library.parsing.frames import Frame, with_segments
 from my_library.parsing.inner import InnerParser
 from my_library.parsing.model import TaggerParser
 from my_library.parsing.reader import TreebankReader
-from my_library.parsing.relink import Relinker
+from my_library.parsing.relink import Relinker, join_parts
 from my_library.parsing.split import Split, paper_selects, split
 from my_library.parsing.words import WordSplitter
 from my_library.segmentation.predictor import Segmented, SegmenterPredictor
@@ -33,10 +33,9 @@ from my_library.text.documents import Document
 from my_library.text.listing import printable
 
 SPLIT_MODES = ("auto", "off", "paper", "all")
+# Memory grows with the square of a sentence's length.
 MAX_SENTENCE_WORDS = 3000
 MAX_TOKENS_WITHOUT_STOP = 20_000
-# About what fits into one window of a transformer.
-_LONG_SENTENCE_WORDS = 350
 _WORDS_AT_ONCE = 20_000
 
 
@@ -146,30 +145,30 @@ class ParserPredictor(TextPredictor[list[ParsedSentence]]):
 
     def parse_frames(self, frames: Iterable[Frame]) -> Iterator[ParsedSentence]:
         for batch in constrained_batches(frames, _WORDS_AT_ONCE, get_len=_num_words, strict=False):
-            wholes = self.parse_words([frame.forms for frame in batch])
             cuts = list(map(self._choose_split, batch))
-            parts = [
-                [frame.forms[at] for at in part.words]
-                for frame, cut in zip(batch, cuts, strict=True)
-                for part in (cut.parts if cut else ())
-            ]
-            parses = iter(self.parse_words(parts) if parts else ())
-            for frame, whole, cut in zip(batch, wholes, cuts, strict=True):
-                final = (
-                    self.relinker(cut, list(islice(parses, len(cut.parts))), whole)
-                    if cut
-                    else whole
-                )
+            pieces = list(map(_pieces, batch, cuts))
+            parses = iter(self.parse_words([each for own in pieces for each in own]))
+            for frame, cut in zip(batch, cuts, strict=True):
+                if cut is None:
+                    final = whole = next(parses)
+                elif _num_words(frame) > MAX_SENTENCE_WORDS:
+                    final = whole = join_parts(
+                        frame.forms, cut, list(islice(parses, len(cut.parts)))
+                    )
+                else:
+                    whole = next(parses)
+                    final = self.relinker(cut, list(islice(parses, len(cut.parts))), whole)
                 yield _to_sentence(frame, final, whole)
 
     def _may_split(self, num_words: int) -> bool:
-        return self.split != "off" and (self.split != "auto" or num_words > _LONG_SENTENCE_WORDS)
+        return self.split != "off" and (self.split != "auto" or num_words > MAX_SENTENCE_WORDS)
 
     def _choose_split(self, frame: Frame) -> Split | None:
         if not frame.segments or not self._may_split(len(frame.forms)):
             return None
         cut = split(frame.forms, frame.segments)
-        is_chosen = self.split != "paper" or paper_selects(frame.forms, cut)
+        is_long = _num_words(frame) > MAX_SENTENCE_WORDS
+        is_chosen = self.split != "paper" or is_long or paper_selects(frame.forms, cut)
         return cut if is_chosen and len(cut.parts) > 1 else None
 
     def parse_words(self, sentences: Sequence[Words]) -> list[list[Analysis]]:
@@ -233,9 +232,16 @@ def _num_rows(sentence: Sentence) -> int:
 
 
 def _num_words(frame: Frame) -> int:
-    if len(frame.forms) > MAX_SENTENCE_WORDS:
+    return len(frame.forms)
+
+
+def _pieces(frame: Frame, cut: Split | None) -> list[Words]:
+    """What is parsed of a sentence: the whole, unless its parts must stand in, and any parts."""
+    parts = [[frame.forms[at] for at in part.words] for part in (cut.parts if cut else ())]
+    pieces = parts if parts and _num_words(frame) > MAX_SENTENCE_WORDS else [frame.forms, *parts]
+    if (size := max(map(len, pieces))) > MAX_SENTENCE_WORDS:
         raise InputError(
-            f"the sentence that begins {' '.join(frame.forms[:6])!r} has {len(frame.forms):,} "
+            f"the sentence that begins {' '.join(frame.forms[:6])!r} has a stretch of {size:,} "
             f"words, and the limit is {MAX_SENTENCE_WORDS:,}"
         )
-    return len(frame.forms)
+    return list(pieces)

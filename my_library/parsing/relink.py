@@ -135,3 +135,11 @@ class Relinker(FromParams):
         for strategy in self.strategies:
             strategy(tree)
         return tree.words
+
+
+def join_parts(
+    forms: Sequence[str], cut: Split, parses: Sequence[Sequence[Analysis]]
+) -> list[Analysis]:
+    """One tree for a sentence that is too long to parse whole. A part's root becomes a ``dep``."""
+    unknown = [Analysis(form, "_", "_", "_", 0, "root") for form in forms]
+    return Relinker(RootStrategy(), CommaToItsClause(), PronounStrategy())(cut, parses, unknown)

@@ -82,10 +82,14 @@ def test_conllu_input_keeps_its_words_and_uses_no_gold_column(parser):
     assert kept("".join(parsed)) == kept(TREEBANK.read_text())
 
 
-def test_long_sentences_are_parsed_whole_or_refused(parser):
-    (sentence,) = parser("Sie singt, " + "weil der Wind dreht, wir bleiben hier, " * 230 + "heute.")
-    assert len(sentence.words) > 2000 and any(word.relinked for word in sentence.words)
-    assert_one_tree(heads(sentence))
+def test_only_a_sentence_past_the_limit_is_split(parser):
+    for size, is_split in ((50, False), (350, True)):
+        text = "Sie singt, " + "weil der Wind dreht, wir bleiben hier, " * size + "heute."
+        (sentence,) = parser(text)
+        assert len(sentence.words) == 9 * size + 5
+        assert_one_tree(heads(sentence))
+        assert sum(word.deprel == "dep" for word in sentence.words) == size * is_split
+        assert not any(word.relinked for word in sentence.words)
     with pytest.raises(InputError, match="5,000 words, and the limit is 3,000"):
         parser("Wort " * 5000)
 
