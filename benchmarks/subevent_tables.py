@@ -101,8 +101,8 @@ def corpus_statistics(study: Study) -> None:
 def constraint_accuracy(study: Study) -> None:
     rows = []
     for config in ("membership_constraints", "constraints"):
-        triples = TripleReader(config == "constraints").read(
-            study.part("0:100"), load_language("en")
+        triples = TripleReader(config == "constraints", load_language("en")).read(
+            study.part("0:100")
         )
         found = score(study.train(config, "train"), triples)
         rows.append([config, found["accuracy"], found["configuration_accuracy"]])

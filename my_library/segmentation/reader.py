@@ -81,7 +81,7 @@ class SegmentReader(TextReader):
         **kwargs: Any,
     ) -> None:
         super().__init__(
-            language or version_1.language(clause_rules and clause_rules.code), **kwargs
+            language or version_1.language(clause_rules.code if clause_rules else None), **kwargs
         )
         self.clause_rules = clause_rules or rules_for(self.language.code)
         self.piece_size = piece_size

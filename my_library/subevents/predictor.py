@@ -11,9 +11,11 @@ from more_itertools import chunked
 from my_library.errors import InputError
 from my_library.nn.fields import get_record
 from my_library.nn.predictor import Text, TextPredictor, to_document
+from my_library.subevents.cross_segment import CrossSegmentModel
 from my_library.subevents.documents import located
 from my_library.subevents.hierarchy import EventHierarchy, list_passages, list_relations
 from my_library.subevents.layout import lay_out
+from my_library.subevents.model import JointSubeventModel
 from my_library.subevents.reader import EventReader, Example
 from my_library.subevents.records import with_events
 from my_library.subevents.structure import EventDecoding, EventScores, decode
@@ -28,6 +30,7 @@ _DOCUMENTS_AT_ONCE = 16
 class SubeventPredictor(TextPredictor[EventHierarchy]):
     """Finds the events of a text, unless they are given, and relates them."""
 
+    _model: JointSubeventModel | CrossSegmentModel
     _dataset_reader: EventReader
 
     def __call__(
