@@ -11,7 +11,7 @@ import my_library
 from my_library import InputError
 from my_library.nn.migrations import migrate
 from my_library.nn.transformer_encoder import TransformerEncoder
-from tests.support import TREEBANK
+from tests.support import TREEBANK, allennlp
 
 SPECIAL = {"pad_token": "<p>", "cls_token": "<s>", "sep_token": "</s>", "unk_token": "<u>"}
 SIZES = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
@@ -75,7 +75,7 @@ def test_a_model_of_another_kind_is_named(tmp_path):
         TransformerEncoder(save(tmp_path, "t5", d_kv=4, d_ff=8), [1])
 
 
-def test_a_stock_embedder_is_a_word_encoder(command, tmp_path):
+def test_a_stock_embedder_is_a_word_encoder(tmp_path):
     encoder = {
         "type": "text_field_embedder",
         "token_indexers": {"tokens": {"type": "single_id"}},
@@ -85,6 +85,6 @@ def test_a_stock_embedder_is_a_word_encoder(command, tmp_path):
         f"(import '{TREEBANK.parent.parent}/configs/parser.jsonnet')"
         f" + {{ encoder: {json.dumps(encoder)}, model+: {{ word_encoder: $.encoder }} }}"
     )
-    assert command("train", config, "-s", tmp_path / "out")[0] == 0
+    allennlp("train", config, "-s", tmp_path / "out")
     words = my_library.load(tmp_path / "out" / "model.tar.gz")("Die Frau singt.")[0].words
     assert [word.upos for word in words] == ["DET", "NOUN", "VERB", "PUNCT"]
