@@ -36,6 +36,9 @@ models: $(READY)
 	$(call bundle,segmentation/de_segmenter,de-segmenter)
 	$(call bundle,segmentation/en_segmenter,en-segmenter)
 	$(call bundle,parsing/de_parser_fast,de-parser-fast)
+	$(call bundle,parsing/en_parser,en-parser)
+	$(BIN)/python -m scripts.make_silver en-parser build/silver-en
+	$(call bundle,parsing/en_parser_fast,en-parser-fast)
 	$(TRAIN) training_config/subevents/constraints.jsonnet -s build/constraints --force
 	$(call bundle,subevents/en_subevents,en-subevents)
 

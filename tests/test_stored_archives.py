@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import my_library
 from my_library.nn.migrations import FORMAT_VERSION
 from tests.support import FIXTURES
 
@@ -23,3 +24,20 @@ def test_archive(command, name):
     assert json.loads(command("evaluate", FOLDER / name, data)[1])[metric] == pytest.approx(
         score, abs=1e-3
     )
+
+
+RELEASED = json.loads((FOLDER / "v1" / "predictions.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("name", RELEASED["results"])
+def test_version_1_gives_what_it_gave_when_it_was_released(name):
+    """The text has words that today's lists and decoding treat in other ways."""
+    options = {"segmenter": str(FOLDER / "v1" / "rules.tar.gz")} if name == "parser" else {}
+    found = my_library.load(FOLDER / "v1" / f"{name}.tar.gz", **options).predict(RELEASED["text"])
+    for sentence in found.get("sentences", []):
+        sentence.pop("chapter", None)
+    expected = RELEASED["results"][name]
+    for ours, theirs in zip(found.get("relations", []), expected.get("relations", []), strict=True):
+        assert ours["score"] == pytest.approx(theirs["score"], abs=0.002)
+        ours["score"] = theirs["score"]
+    assert found == expected

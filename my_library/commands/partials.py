@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from allennlp.common.output_files import _remove_stale
+from allennlp.common.output_files import remove_stale
 
 from my_library.views.formats import WRITERS
 
@@ -16,4 +16,4 @@ def remove_partial_files(folder: Path) -> None:
     """At any depth and for any output. Those that a live run is writing stay."""
     for file in folder.rglob(".*.partial"):
         if match := _PARTIAL.fullmatch(file.name):
-            _remove_stale(file.parent, match[1])
+            remove_stale(file.parent, match[1])

@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from allennlp.commands.subcommand import Subcommand
+from allennlp.common.checks import check_for_gpu
 
 from my_library.commands.base import Command
 from my_library.commands.choice import (
@@ -38,6 +39,7 @@ class Models:
     """The bundled models, loaded on first use, and the archives named at the start. No others."""
 
     def __init__(self, archives: Sequence[str], cuda_device: int) -> None:
+        check_for_gpu(cuda_device)
         self.cuda_device = cuda_device
         self.loaded = {
             printable(name): load_predictor(name, TextPredictor, cuda_device) for name in archives

@@ -73,3 +73,8 @@ def test_only_the_own_page_and_other_programs_may_post(client, origin, status):
 def test_unusable_json_gets_a_plain_message(client, body):
     answer = client.post("/api/segment?model=rules", data=body)
     assert answer.status_code == 400 and "codec" not in answer.json["error"]
+
+
+def test_a_missing_gpu_stops_the_server_at_once(command):
+    status, _, err = command("serve", "--port", "0", "--cuda-device", "99")
+    assert (status, err.count("\n")) == (1, 1) and "GPU" in err

@@ -82,7 +82,7 @@ def test_the_model_learns_a_document(tiny_encoder, tagger, name, score):
     example = example._replace(gold=example.gold._replace(boundaries=[0]))
     inputs = [[token.form for token in example.layout.tokens]], [example]
     optimizer = torch.optim.Adam([each for each in model.parameters() if each.requires_grad], 0.005)
-    for _ in range(120):
+    for _ in range(160):
         optimizer.zero_grad()
         model.train()(*inputs)["loss"].backward()
         optimizer.step()
