@@ -31,7 +31,8 @@ models: $(READY)
 	$(call bundle,segmentation/rules,rules)
 	$(call bundle,segmentation/en_rules,en-rules)
 	$(TRAIN) training_config/parsing/de_teacher.jsonnet -s build/de-teacher --force
-	$(BIN)/python -m scripts.make_silver build/de-teacher/model.tar.gz build/silver
+	$(TRAIN) training_config/parsing/de_teacher_frozen.jsonnet -s build/de-teacher-frozen --force
+	$(BIN)/python -m scripts.make_silver build/de-teacher/model.tar.gz build/de-teacher-frozen/model.tar.gz build/silver
 	$(call bundle,parsing/de_parser,de-parser)
 	$(call bundle,segmentation/de_segmenter,de-segmenter)
 	$(call bundle,segmentation/en_segmenter,en-segmenter)

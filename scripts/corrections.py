@@ -3,6 +3,7 @@
 import re
 
 from my_library.parsing.analysis import ParsedSentence
+from my_library.text.marks import QUOTES
 
 _SECOND_PERSON = {"du": "Sing", "ihr": "Plur"}
 # "S." and "V." are mostly abbreviations or numbers.
@@ -15,7 +16,7 @@ def _with_features(feats: str, **changes: str) -> str:
 
 
 def correct(sentence: ParsedSentence) -> ParsedSentence:
-    """A finite verb agrees with "du" and "ihr", and an initial that is a noun is a name."""
+    """A finite verb agrees with "du" and "ihr", an initial is a name, and a quote is a mark."""
     words = sentence.words
     for at, word in enumerate(words):
         number = _SECOND_PERSON.get(word.form.lower())
@@ -28,4 +29,6 @@ def correct(sentence: ParsedSentence) -> ParsedSentence:
                     words[verb.id - 1] = verb._replace(feats=feats)
         elif word.upos == "NOUN" and _INITIAL.fullmatch(word.form):
             words[at] = word._replace(upos="PROPN", xpos="NE", lemma=word.form)
+        elif word.form in QUOTES and word.head:
+            words[at] = word._replace(upos="PUNCT", xpos="$(", feats="_", deprel="punct")
     return sentence

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from allennlp.common.file_utils import open_whole
 
-from my_library.nn.predictor import load_predictor
 from my_library.parsing.analysis import ParsedSentence
 from my_library.parsing.predictor import ParserPredictor
 from my_library.text.conllu import Sentence, read_conllu
 from scripts import teaching_text as text
 from scripts.corrections import correct
+from scripts.ensemble import Ensemble
 from scripts.reported_speech import make_reports
 
 
@@ -39,19 +39,21 @@ class Labeller:
         return path
 
 
-def label_german(labeller: Labeller) -> None:
-    def write(name: str, sentences: Iterable[ParsedSentence]) -> Path:
-        return labeller.write(name, map(correct, sentences))
+def label_german(together: Labeller, first: Labeller) -> None:
+    """All teachers label the text that de-parser learns most from, and the first the rest."""
 
-    gsd = write("gsd/train", labeller.sentences(text.gsd_sentences()))
-    labeller.write("gsd/reported-speech", make_reports(list(read_conllu(gsd)), 1500))
-    write("for-parsers/news", labeller.paragraphs(text.news_articles()))
+    def write(name: str, sentences: Iterable[ParsedSentence]) -> Path:
+        return first.write(name, map(correct, sentences))
+
+    gsd = write("gsd/train", together.sentences(text.gsd_sentences()))
+    first.write("gsd/reported-speech", make_reports(list(read_conllu(gsd)), 1500))
+    write("for-parsers/news", together.paragraphs(text.news_articles()))
     excerpts = text.paragraphs(text.files("redewiedergabe/train", ".xml")[::2])
-    write("for-parsers/excerpts", labeller.paragraphs(excerpts))
+    write("for-parsers/excerpts", first.paragraphs(excerpts))
     for name, size in (("klexikon", 8), ("wiki", 12)):
-        write(f"for-parsers/{name}", labeller.sentences(text.encyclopedia_sentences(name, size)))
+        write(f"for-parsers/{name}", first.sentences(text.encyclopedia_sentences(name, size)))
     for name, path in text.GERMAN_BOOKS.items():
-        write(name, labeller.paragraphs(text.paragraphs(text.files(path))))
+        write(name, first.paragraphs(text.paragraphs(text.files(path))))
 
 
 def label_english(labeller: Labeller) -> None:
@@ -62,13 +64,14 @@ def label_english(labeller: Labeller) -> None:
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("model", help="an archive of de_teacher.jsonnet, or en-parser")
+    options.add_argument("models", nargs="+", help="the German teachers' archives, or en-parser")
     options.add_argument("folder", type=Path, help="where the files go; those there are kept")
     arguments = options.parse_args()
-    parser = load_predictor(arguments.model, ParserPredictor, split="off")
-    is_english = parser.word_splitter.language.code == "en"
-    parser.segmenter_name = "en-rules" if is_english else "rules"
-    (label_english if is_english else label_german)(Labeller(parser, arguments.folder))
+    labeller = Labeller(Ensemble(arguments.models), arguments.folder)
+    if labeller.parser.language.code == "en":
+        label_english(labeller)
+    else:
+        label_german(labeller, Labeller(Ensemble(arguments.models[:1]), arguments.folder))
 
 
 if __name__ == "__main__":

@@ -32,16 +32,29 @@ class GermanLexicon(Lexicon):
         return _choose(form, upos, guess)
 
 
+@Lexicon.register("en")
+class EnglishLexicon(Lexicon):
+    """Only a guess that is no word gives way, such as "nodd" for "nodding"."""
+
+    tags = frozenset(["VERB", "NOUN", "ADJ"])
+
+    def choose(self, form: str, upos: str, guess: str) -> str:
+        if guess == form and upos != "VERB" or _look_up(guess, "en"):
+            return guess
+        lemma = _look_up(form.lower(), "en")
+        return lemma if lemma and lemma.islower() else guess
+
+
 @cache
-def _lemmas() -> Mapping[str, str]:
+def _lemmas(code: str) -> Mapping[str, str]:
     from simplemma.strategies.dictionaries import StreamDictionaryFactory
 
-    return StreamDictionaryFactory().get_dictionary("de")
+    return StreamDictionaryFactory().get_dictionary(code)
 
 
 @lru_cache(maxsize=1 << 16)
-def _look_up(form: str) -> str | None:
-    return _lemmas().get(form)
+def _look_up(form: str, code: str = "de") -> str | None:
+    return _lemmas(code).get(form)
 
 
 _VERBS = GermanVerbs(_look_up)

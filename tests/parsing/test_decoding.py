@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from my_library.parsing.core_relations import keep_one_of_each
-from my_library.parsing.lexicon import GermanLexicon
+from my_library.parsing.lexicon import EnglishLexicon, GermanLexicon
 
 RELATIONS = dict(enumerate(["obl", "nsubj", "csubj:pass", "obj", "nsubj:outer"]))
 
@@ -53,3 +53,8 @@ def test_rivals_get_the_best_relations_that_are_allowed(seed):
 )
 def test_the_lexicon_mends_a_guess(form, upos, guess, lemma):
     assert GermanLexicon().choose(form, upos, guess) == lemma
+
+
+def test_an_english_guess_stays_if_it_is_a_word():
+    choose = EnglishLexicon().choose
+    assert (choose("nodding", "VERB", "nodd"), choose("saw", "VERB", "saw")) == ("nod", "saw")

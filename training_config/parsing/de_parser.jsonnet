@@ -1,5 +1,5 @@
 // The bundled de-parser: seven layers in 8 bits, the top three with adapters. Besides the gold trees,
-// it learns from its teacher's, which scripts/make_silver.py writes.
+// it learns from its teachers', which scripts/make_silver.py writes.
 local common = import '../common.libsonnet';
 local german = import 'german.libsonnet';
 (import 'de_teacher.jsonnet') + {
@@ -7,9 +7,10 @@ local german = import 'german.libsonnet';
     german.gsd,
     german.dialogue,
     'build/silver/gsd/train.conllu',
-    'build/silver/for-parsers/news.conllu#0:60',
-    'build/silver/for-parsers/excerpts.conllu#0:40',
+    'build/silver/for-parsers/news.conllu',
+    'build/silver/for-parsers/excerpts.conllu#0:30',
   ],
+  validation: [german.held_out],
   encoder+: { layers: [4, 6, 7], adapted_layers: 3 },
   num_epochs: 3,
   vocabulary: { min_count: { lemma: 4, feats: 2 } },

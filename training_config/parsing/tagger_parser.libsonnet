@@ -24,7 +24,7 @@ local common = import '../common.libsonnet';
     context_encoder: { type: 'padded_bilstm', hidden_size: 200, num_layers: 2, dropout: 0.3 },
     dropout: 0.3,
     word_dropout: 0.05,
-    decoding: { one_subject: true, lexicon: if code == 'de' then 'de' },
+    decoding: { one_subject: true, lexicon: if code == 'de' || code == 'en' then code },
     segmenter: if code == 'en' then 'en-segmenter' else if code == 'de' || code == null then 'de-segmenter',
   },
   data_loader: common.loader(600),
