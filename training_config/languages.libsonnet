@@ -27,6 +27,7 @@ local any = {
   // Abbreviations that may end a sentence. The rules let them if one of sentence_starts follows.
   abbreviations: [],
   // Capitalised, these words mostly begin a sentence, even after an initial or no mark at all.
+  // Without any, a segmenter may begin a sentence at every capital.
   sentence_starts: [],
   // They show that a name after a quoted "?" or "!" begins no sentence.
   saying_verbs: [],

@@ -2,7 +2,8 @@
 
 Segments begin and end at punctuation, so unlike the paper's, a shift moves a whole *unit*: a run
 of words, or one punctuation mark. A run also ends before a word such as "Der" or "The", since a
-heading or a lost full stop leaves a sentence without a mark before it.
+heading or a lost full stop leaves a sentence without a mark before it. In a language with no list
+of such words, it ends before every capital.
 """
 
 from collections.abc import Iterable, Sequence
@@ -19,12 +20,17 @@ _OPENS = {S: OPEN_S, SEG: OPEN_SEG}
 _LABELS = {OPEN_S: S, OPEN_SEG: SEG}
 
 
+def _is_capitalised(form: str) -> bool:
+    return form[0].isupper()
+
+
 class Units:
     """A paragraph's units. Unit ``i`` is the tokens ``edges[i]:edges[i + 1]``."""
 
     def __init__(self, paragraph: Paragraph) -> None:
         forms = [token.form for token in paragraph.tokens]
-        may_start = paragraph.language.sentence_starts.__contains__
+        listed = paragraph.language.sentence_starts
+        may_start = listed.__contains__ if listed else _is_capitalised
         is_mark = numpy.fromiter(map(is_punctuation, forms), bool)
         is_start = is_mark | numpy.fromiter(map(may_start, forms), bool)
         starts = numpy.flatnonzero(numpy.concatenate([[True], is_start[1:] | is_mark[:-1]]))

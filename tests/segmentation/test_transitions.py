@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import my_library
+from my_library.configs import load_language
 from my_library.segmentation.clause_rules import GermanClauseRules
 from my_library.segmentation.nodes import to_tree
 from my_library.segmentation.reader import SegmentReader
@@ -103,3 +104,9 @@ def test_batched_loss_is_the_mean_over_actions(trained):
     torch.testing.assert_close(
         action_loss(start(model, paragraphs), gold), alone / sum(map(len, gold))
     )
+
+
+def test_a_language_without_a_list_may_begin_a_sentence_at_any_capital():
+    for language, edges in ((GERMAN, [0, 4]), (load_language("nl"), [0, 2, 4])):
+        paragraph = Paragraph(language.tokenize("Het weer Morgen regen"), [], language)
+        assert Units(paragraph).edges == edges
