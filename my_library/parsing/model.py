@@ -36,7 +36,8 @@ class TaggerParser(ScoredModel):
     dependent, which helps with little data.
 
     ``segmenter`` and ``relinker`` are the defaults of the predictor. The segmenter is a bundled
-    one, an archive, which training copies into this model, or None for the rules.
+    one, an archive, which training copies into this model, or None for the rules. With
+    ``rules_first``, it sees only the sentences that the rules may have run together.
     """
 
     default_predictor = "split_parse_relink"
@@ -53,10 +54,12 @@ class TaggerParser(ScoredModel):
         word_dropout: float = 0.0,
         decoding: Decoding | None = None,
         segmenter: str | None = "de-segmenter",
+        rules_first: bool = False,
         relinker: Relinker | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
+        self.rules_first = rules_first
         self.decoding = decoding or Decoding()
         is_archive = segmenter not in NAMED_ARCHIVES
         self.own_segmenter = PackedFile(segmenter) if segmenter and is_archive else None

@@ -3,12 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import count, groupby, islice, repeat, tee
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from allennlp.common import JsonDict, Params
-from allennlp.data import Instance, Vocabulary
+from allennlp.data import Instance
 from allennlp.predictors import Predictor
 from more_itertools import constrained_batches
 
@@ -23,11 +21,10 @@ from my_library.parsing.inner import InnerParser
 from my_library.parsing.model import TaggerParser
 from my_library.parsing.reader import TreebankReader
 from my_library.parsing.relink import Relinker, join_parts
+from my_library.parsing.sentences import own_segmenter
 from my_library.parsing.split import Split, paper_selects, split
 from my_library.parsing.words import WordSplitter
 from my_library.segmentation.predictor import Segmented, SegmenterPredictor
-from my_library.segmentation.reader import SegmentReader
-from my_library.segmentation.segmenter import RuleSegmenter
 from my_library.text.conllu import Sentence
 from my_library.text.documents import Document
 from my_library.text.listing import printable
@@ -74,16 +71,9 @@ class ParserPredictor(TextPredictor[list[ParsedSentence]]):
 
     @cached_property
     def segmenter(self) -> SegmenterPredictor:
-        if self.segmenter_name is None and self._model.own_segmenter:
-            with TemporaryDirectory() as folder:
-                (path := Path(folder, "segmenter.tar.gz")).write_bytes(
-                    self._model.own_segmenter.data
-                )
-                return load_predictor(path, SegmenterPredictor, self.cuda_device)
-        if name := self.segmenter_name or self._model.segmenter:
-            return load_predictor(name, SegmenterPredictor, self.cuda_device)
-        reader = SegmentReader(language=self.language)
-        return SegmenterPredictor(RuleSegmenter(Vocabulary()), reader)
+        if self.segmenter_name:
+            return load_predictor(self.segmenter_name, SegmenterPredictor, self.cuda_device)
+        return own_segmenter(self._model, self.language, self.cuda_device)
 
     def stream(self, documents: Sequence[Document]) -> Iterator[tuple[int, ParsedSentence]]:
         ahead, behind = tee(self._frame_documents(documents))

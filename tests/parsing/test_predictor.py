@@ -124,3 +124,16 @@ def test_a_lemma_rule_gives_its_lemma(form, lemma):
 def test_an_endless_paragraph_without_stops_is_refused(parser):
     with pytest.raises(InputError, match="21,000 tokens without a full stop"):
         parser("Der Wind dreht " * 7000)
+
+
+def test_a_fast_parser_asks_the_rnng_only_about_a_missing_stop():
+    parser = my_library.load("en-parser-fast")
+    loads = parser.segmenter._model.get_learned.cache_info
+    assert (len(parser('It rains. "We stay," he said.')), loads().misses) == (2, 0)
+    found = parser("It rains. Great food and service The staff was kind. We left.")
+    assert [each.text for each in found] == [
+        "It rains.",
+        "Great food and service",
+        "The staff was kind.",
+        "We left.",
+    ]

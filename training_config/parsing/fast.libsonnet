@@ -11,8 +11,8 @@
     label_dim: 48,
     dropout: 0.1,
     word_dropout: 0.02,
-    // The rules, since an RNNG would take a third of the time.
-    segmenter: null,
+    // On all of a text, the RNNG would take a third of the time.
+    rules_first: true,
   },
   data_loader: (import '../common.libsonnet').loader(1500),
   trainer+: { optimizer+: { weight_decay: 0.05 } },
