@@ -43,6 +43,20 @@ def compare(text: str, systems: dict[str, Callable[[str], Any]]) -> None:
     print_table([f"{num_words:,} words", "words/s", f"times {peer}"], rows)
 
 
+def against_spacy(name: str, text: str, pipeline: str) -> None:
+    """spaCy runs without NER, if the pipeline is installed."""
+    parser = my_library.load(name)
+    systems: dict[str, Callable[[str], Any]] = {
+        name: lambda text: [each.to_conllu() for each in parser(text)]
+    }
+    if find_spec(pipeline):
+        import spacy
+
+        nlp = spacy.load(pipeline, exclude=["ner"])
+        systems[f"spaCy {pipeline}"] = lambda text: nlp.pipe(text.split("\n\n"))
+    compare(text, systems)
+
+
 def against_encoder(name: str, paragraphs: list[str], model_name: str, **options: Any) -> None:
     """Against a plain batched pass of the whole base encoder."""
     from transformers import AutoModel, AutoTokenizer
@@ -98,7 +112,7 @@ def main() -> None:
         " ".join(book.text[b.start : b.end].split()) for book in books for b in book.blocks
     ]
     text = "\n\n".join(paragraphs)
-    ours = {name: my_library.load(name) for name in ("de-segmenter", "rules", "de-parser-fast")}
+    ours = {name: my_library.load(name) for name in ("de-segmenter", "rules")}
     flat = peers("de")
     compare(
         text,
@@ -108,15 +122,7 @@ def main() -> None:
         },
     )
 
-    parsers: dict[str, Callable[[str], Any]] = {
-        "de-parser-fast": lambda text: [each.to_conllu() for each in ours["de-parser-fast"](text)]
-    }
-    if find_spec("de_core_news_sm"):
-        import spacy
-
-        nlp = spacy.load("de_core_news_sm", exclude=["ner"])
-        parsers["spaCy de_core_news_sm"] = lambda text: nlp.pipe(text.split("\n\n"))
-    compare(text, parsers)
+    against_spacy("de-parser-fast", text, "de_core_news_sm")
 
     short = [each for each in paragraphs if len(each) < 1200]
     gbert = "deepset/gbert-base"
@@ -124,9 +130,9 @@ def main() -> None:
     examples = list(read_examples("corpus:hieve/xml#test", load_language("en")))
     against_pair_passes(examples, "FacebookAI/roberta-base")
     articles = [each.document.text for each in examples]
-    against_encoder(
-        "en-subevents", [each for each in articles if len(each) < 1900], "FacebookAI/roberta-base"
-    )
+    against_spacy("en-parser-fast", "\n\n".join(articles), "en_core_web_sm")
+    for name in ("en-parser", "en-subevents"):
+        against_encoder(name, [a for a in articles if len(a) < 1900], "FacebookAI/roberta-base")
 
     commands = {
         "allennlp segment, one sentence": [

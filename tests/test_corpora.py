@@ -9,7 +9,10 @@ from tests.support import DATA, assert_valid_trees, needs_data, run, udeval
 
 pytestmark = needs_data
 
-GSD_TEST = DATA / "ud-german-gsd" / "de_gsd-ud-test.conllu"
+TREEBANKS = {
+    "de": DATA / "ud-german-gsd" / "de_gsd-ud-test.conllu",
+    "en": DATA / "ud-english-ewt" / "en_ewt-ud-test.conllu",
+}
 
 
 def test_de_segmenter_on_unseen_rule_labelled_books(command):
@@ -17,12 +20,21 @@ def test_de_segmenter_on_unseen_rule_labelled_books(command):
     assert json.loads(command("evaluate", "de-segmenter", books)[1])["f1"] >= 0.90
 
 
-@pytest.mark.parametrize(("model", "floor"), [("de-parser", 0.847), ("de-parser-fast", 0.81)])
-def test_parsers_on_gsd(command, tmp_path, model, floor):
-    las = json.loads(command("evaluate", model, GSD_TEST)[1])["las"]
+@pytest.mark.parametrize(
+    ("model", "floor"),
+    [
+        ("de-parser", 0.847),
+        ("de-parser-fast", 0.81),
+        ("en-parser", 0.914),
+        ("en-parser-fast", 0.866),
+    ],
+)
+def test_parsers_on_their_test_sets(command, tmp_path, model, floor):
+    treebank = TREEBANKS[model[:2]]
+    las = json.loads(command("evaluate", model, treebank)[1])["las"]
     command(
         "parse",
-        GSD_TEST,
+        treebank,
         "--model",
         model,
         "--split",
@@ -30,8 +42,8 @@ def test_parsers_on_gsd(command, tmp_path, model, floor):
         "-o",
         output := tmp_path / "out.conllu",
     )
-    assert las >= floor and 100 * las == pytest.approx(udeval(GSD_TEST, output)["las"], abs=0.02)
-    assert "*** PASSED ***" in run("udvalidate", "--lang", "de", "--level", "2", output).stderr
+    assert las >= floor and 100 * las == pytest.approx(udeval(treebank, output)["las"], abs=0.02)
+    assert "*** PASSED ***" in run("udvalidate", "--lang", model[:2], "--level", "2", output).stderr
 
 
 def test_en_subevents_on_hieve(command):

@@ -18,6 +18,7 @@ from my_library.parsing.analysis import Analysis
 from my_library.parsing.core_relations import keep_one_of_each
 from my_library.parsing.lemmas import choose_lemmas
 from my_library.parsing.lexicon import Lexicon
+from my_library.text.tuples import maker
 
 # Each label namespace begins with padding and the unknown label, which are never predicted.
 _FIRST_LABEL = 2
@@ -80,7 +81,7 @@ def decode(
     rules = names("lemma", "same\t\t\t\t")
     lemmas = choose_lemmas(words, upos, arrays["lemma"], rules, options.lexicon)
     columns = zip(lemmas, upos, best("xpos"), best("feats"), heads.tolist(), deprels, strict=True)
-    analyses = map(Analysis._make, columns)
+    analyses = map(maker(Analysis), columns)
     return [list(islice(analyses, len(each))) for each in forms]
 
 

@@ -9,6 +9,7 @@ from allennlp.common import Registrable
 from my_library.parsing.german_verbs import GermanVerbs
 
 _PARTICIPLE = re.compile(r"(.*?(?:t|en|[elr]nd|tan))(?:e[mnrs]?)?")
+_GENDERED = re.compile(r"(.+(?:[:*_/]-?i|(?<=[a-zß])I)n)(?:nen)?")
 _MIN_HEAD_LETTERS = 4
 
 
@@ -71,6 +72,8 @@ def _choose(form: str, upos: str, guess: str) -> str:
 
 def _noun(form: str, guess: str) -> str:
     """A compound that the lexicon lacks goes by its last part."""
+    if gendered := _GENDERED.fullmatch(form):
+        return gendered[1]
     if len(form) < _MIN_HEAD_LETTERS or not form.isalpha():
         return guess
     if not form.istitle() and (lemma := _look_up(form.capitalize())) and lemma.istitle():

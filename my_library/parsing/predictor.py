@@ -28,6 +28,7 @@ from my_library.segmentation.predictor import Segmented, SegmenterPredictor
 from my_library.text.conllu import Sentence
 from my_library.text.documents import Document
 from my_library.text.listing import printable
+from my_library.text.tuples import maker
 
 SPLIT_MODES = ("auto", "off", "paper", "all")
 # Memory grows with the square of a sentence's length.
@@ -200,7 +201,7 @@ def _to_sentence(frame: Frame, final: list[Analysis], whole: list[Analysis]) -> 
         else ((a.head, a.deprel) != (b.head, b.deprel) for a, b in zip(final, whole, strict=True))
     )
     analyses, offsets = zip(*final, strict=True), zip(*frame.offsets, strict=True)
-    words = list(map(ParsedWord._make, zip(count(1), frame.forms, *analyses, *offsets, relinked)))
+    words = list(map(maker(ParsedWord), zip(count(1), frame.forms, *analyses, *offsets, relinked)))
     text = frame.sentence.get_comment("text") or frame.sentence.surface()[0]
     return ParsedSentence(text, words, frame.sentence)
 

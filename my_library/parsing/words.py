@@ -11,6 +11,10 @@ from my_library.segmentation.spans import flat_sentences
 from my_library.text.conllu import Row, Sentence
 from my_library.text.languages import Language
 from my_library.text.tokens import Token, is_punctuation, split_hyphens
+from my_library.text.tuples import maker
+
+_new_row = maker(Row)
+_NO_ANALYSIS = ("_",) * 7
 
 
 class WordSplitter:
@@ -61,7 +65,7 @@ class WordSplitter:
             else:
                 forms.append(form)
                 offsets.append((first, last))
-                rows.append(Row(str(len(forms)), form, "_", "_", "_", "_", "_", "_", "_", misc))
+                rows.append(_new_row((str(len(forms)), form, *_NO_ANALYSIS, misc)))
         return Frame(Sentence([f"# text = {written.rstrip()}"], rows), forms, offsets, [])
 
     def _surface(

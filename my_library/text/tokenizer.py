@@ -1,11 +1,11 @@
 """Our tokenizer for German and English."""
 
 from collections.abc import Collection
-from functools import partial
 
 import regex
 
 from my_library.text.tokens import Token, clean
+from my_library.text.tuples import maker
 
 # A full stop is a token unless it is part of a "never_final" abbreviation, and the segmenter
 # decides whether it ends a sentence.
@@ -32,8 +32,7 @@ _APOSTROPHE = regex.compile("['’]")
 # An empty list would match everywhere.
 _NOTHING = ["\0"]
 
-# Twice as fast as calling the class, whose constructor is written in Python.
-_new_token = partial(tuple.__new__, Token)
+_new_token = maker(Token)
 
 
 class RuleTokenizer:
