@@ -11,12 +11,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from defusedxml import ElementTree
-
 from my_library.text.conllu import read_conllu
 from my_library.text.corpora import resolve
 from my_library.text.files import read_lines
-from my_library.text.readers import read
+from my_library.text.readers import File, read
 
 # Each file of build/silver, and its corpus path. A segmenter learns from those in "books". Goethe's
 # quotations in the others run over many paragraphs, which would mislead it.
@@ -77,7 +75,7 @@ def ecb_sentences() -> Iterator[str]:
     with tarfile.open(files("ecbplus/ecbplus_xml.tar.gz")[0]) as archive:
         for member in archive:
             if member.name.endswith(".xml") and (file := archive.extractfile(member)):
-                tokens = ElementTree.parse(file).iter("token")
+                tokens = File(member.name, file.read()).parse_xml().iter("token")
                 for _, sentence in groupby(tokens, lambda token: token.get("sentence")):
                     text = " ".join((token.text or "").strip() for token in sentence)
                     if not text.startswith("http"):
