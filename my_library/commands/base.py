@@ -13,6 +13,8 @@ from allennlp.commands.subcommand import Subcommand
 
 from my_library.commands.folders import is_output
 from my_library.commands.job import report
+from my_library.commands.names import absolute
+from my_library.commands.results import find_results
 from my_library.commands.work import Reading, Work
 from my_library.errors import InputError
 from my_library.text.identify import normalize_code
@@ -110,7 +112,7 @@ def plan_work(
 
 
 def find_inputs(arguments: argparse.Namespace, suffixes: Collection[str]) -> dict[Path, Path]:
-    """The files to read, each with the path that was given for it. One line tells of the others.
+    """The files to read, each with the path that was given for it. The others are reported.
 
     All are checked before a model is loaded.
     """
@@ -120,12 +122,25 @@ def find_inputs(arguments: argparse.Namespace, suffixes: Collection[str]) -> dic
     found = {path: sort_out_files(path, suffixes) for path in paths}
     files = {file: path for path, (wanted, _) in found.items() for file in wanted}
     others = {file for _, unwanted in found.values() for file in unwanted} - set(files)
+    endings = " ".join(suffixes)
+    _report_skipped(
+        others,
+        f"in folders, only {endings} files are read, without notes such as README.md",
+        arguments,
+    )
+    results = find_results(files, arguments.output) - set(paths)
+    if results == set(files):
+        raise InputError(f"{paths[0]}: holds only the results of earlier runs")
+    _report_skipped(results, "in folders, our own results are not read", arguments)
+    return {file: path for file, path in files.items() if file not in results}
+
+
+def _report_skipped(files: set[Path], reason: str, arguments: argparse.Namespace) -> None:
+    """One line for all of them. The command's own outputs need none."""
     if folder := getattr(arguments, "output_dir", None):
-        others = {file for file in others if not is_output(file, folder)}
-    if others:
-        more = f" and {len(others) - 1:,} more" if len(others) > 1 else ""
-        report(
-            f"skipped {min(others)}{more}: in folders, only {' '.join(suffixes)} files are read, "
-            "without notes such as README.md"
-        )
-    return files
+        files = {file for file in files if not is_output(file, folder)}
+    elif arguments.output:
+        files = {file for file in files if absolute(file) != absolute(arguments.output)}
+    if files:
+        more = f" and {len(files) - 1:,} more" if len(files) > 1 else ""
+        report(f"skipped {min(files)}{more}: {reason}")

@@ -39,6 +39,7 @@ def _digest(path: Path) -> str:
 class _Settings(NamedTuple):
     """The options and archives: those that the first version knew, and the others."""
 
+    task: str
     first: list[str]
     later: list[str | None]
 
@@ -49,7 +50,7 @@ def _settings(job: Job) -> _Settings:
     named = [work.model or defaults[None], *filter(None, others)]
     chosen = [] if work.model else [name for language, name in defaults.items() if language]
     return _Settings(
-        [work.options, *map(_identify, named)], [*work.reading, *map(_identify, chosen)]
+        work.task, [work.options, *map(_identify, named)], [*work.reading, *map(_identify, chosen)]
     )
 
 
@@ -70,7 +71,8 @@ class _Output:
 
     def __init__(self, file: Path, folder: Path, name: str, settings: _Settings) -> None:
         self.path, self.receipt_path = folder / name, folder / _RECEIPTS / name
-        self.inputs = [places(file, folder)]
+        # The commands share formats, and so names, but never replace each other's results.
+        self.inputs = [[fingerprint([settings.task, place]) for place in places(file, folder)]]
         self.facts = [*settings.first, str(file), _digest(file)]
         self.state = fingerprint([version("my_library"), *self.facts, *settings.later])
 

@@ -49,7 +49,7 @@ def reason_to_keep(receipt: Receipt | None, digest: str, inputs: Iterable[list[s
         return "no receipt shows that it is an untouched result"
     known = {place for each in inputs for place in each}
     if any(map(known.isdisjoint, receipt.inputs)):
-        return "it is the result for another input"
+        return "it is the result for another input or command"
     return None if digest in receipt.results else "it was changed after it was written"
 
 

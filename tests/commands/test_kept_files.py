@@ -66,6 +66,13 @@ def test_the_result_for_another_input_is_kept(segment, monkeypatch):
     assert_kept(".." / OUTPUT, lambda: segment("x.txt", "--output-dir=../o"), "another input")
 
 
+def test_the_result_of_another_command_is_kept(command):
+    Path("a/x.txt").write_text("It rained.")
+    command("segment", "a", "--model", "en-rules", "--output-dir=o")
+    parse = ("parse", "a", "--model=en-parser-fast", "--format=jsonl", "--output-dir=o")
+    assert_kept(Path("o/x.txt.jsonl"), lambda: command(*parse), "or command")
+
+
 def test_a_corrected_result_is_kept_until_it_is_deleted(segment):
     segment("a")
     OUTPUT.write_text("corrected")
