@@ -15,6 +15,7 @@ class Node:
     """An ``S`` or ``SEG`` with children, or a leaf with text: a word ``W`` or punctuation ``C``.
 
     ``continues`` is the start of the ``S`` that this one resumes after an interruption.
+    ``running_text`` is a leaf's part of its document's, where that differs from ``text``.
     """
 
     label: str
@@ -23,11 +24,12 @@ class Node:
     children: list["Node"] = field(default_factory=list)
     text: str | None = None
     continues: int | None = None
+    running_text: str | None = field(default=None, kw_only=True, repr=False)
 
     @property
     def form(self) -> str:
         """A leaf's text as it reads: whole, if it was broken at a line or page end."""
-        text = self.text or ""
+        text = self.running_text or self.text or ""
         return text if text.isalpha() else clean(text)
 
     def walk(self) -> Iterator["Node"]:

@@ -114,7 +114,10 @@ class SegmenterPredictor(TextPredictor[list[SentenceTree]]):
 
     def stream(self, documents: Sequence[Document]) -> Iterator[tuple[int, SentenceTree]]:
         for paragraph in self.paragraphs(documents):
+            document = documents[paragraph.text_index]
             for tree in paragraph.trees():
+                if document.sentences is None and paragraph.text is not document.text:
+                    _restore_leaves(tree, document.text)
                 yield paragraph.text_index, tree
 
     @classmethod
@@ -141,12 +144,19 @@ def _tokenize(index: int, document: Document, language: Language) -> Iterator[Se
     )
     for number, block in enumerate(document.blocks):
         if document.sentences is None:
-            text, tokens = document.text, language.tokenize(document.text, block.start, block.end)
+            tokens = language.tokenize(text := document.running_text, block.start, block.end)
         else:
             tokens = language.tokenize(text := document.text[block.start : block.end])
         yield Segmented(
             index, number, text, tokens, [], language, source, block.chapter, is_sentence
         )
+
+
+def _restore_leaves(tree: SentenceTree, text: str) -> None:
+    """A leaf's ``text`` is the original, even with a page number inside it."""
+    for leaf in tree.leaves():
+        if (original := text[leaf.start : leaf.end]) != leaf.text:
+            leaf.text, leaf.running_text = original, leaf.text
 
 
 def _size(paragraph: Segmented) -> int:

@@ -117,8 +117,9 @@ class SegmentReader(TextReader):
     def _paragraphs(self, document: Document) -> list[tuple[str, Paragraph]]:
         if isinstance(document, BracketedDocument):
             return [to_paragraph(tree, self.language) for tree in document.trees]
-        blocks = (self.language.tokenize(document.text, b.start, b.end) for b in document.blocks)
-        return [(document.text, self._label(tokens)) for tokens in blocks if tokens]
+        text = document.running_text
+        blocks = (self.language.tokenize(text, b.start, b.end) for b in document.blocks)
+        return [(text, self._label(tokens)) for tokens in blocks if tokens]
 
     def _label(self, tokens: list[Token]) -> Paragraph:
         return Paragraph(

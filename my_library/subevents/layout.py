@@ -34,7 +34,7 @@ class Layout(NamedTuple):
 
 def lay_out(document: Document, language: Language) -> Layout:
     """Hyphenated words are split, since a trigger may be one part, as in "fire-fighting"."""
-    layout, text = Layout([], []), document.text
+    layout, text = Layout([], []), document.running_text
     for tokens in filter(None, (language.tokenize(text, b.start, b.end) for b in document.blocks)):
         starts = (
             [0] if document.lines == "sentences" else [0, *find_sentence_starts(tokens, language)]

@@ -1,5 +1,6 @@
 """A text with its blocks, as every reader makes it and every model takes it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,9 +13,12 @@ from my_library.text.conllu import Sentence
 from my_library.text.gutenberg import find_books
 from my_library.text.identify import identify_language, normalize_code
 from my_library.text.lines import LINE_MODES, find_pieces
+from my_library.text.page_numbers import blank, find_page_numbers
 from my_library.text.pieces import Kind, Piece
 
 BODY_KINDS = ("paragraph", "heading", "verse")
+# As scans and old prints break a word.
+_OTHER_HYPHEN = re.compile(r"[¬⸗‐](?<=[^\W\d].)(?=[ \t]*[\r\n\f])")
 
 
 class Block(NamedTuple):
@@ -33,6 +37,7 @@ class Document:
     If ``lines`` is ``"sentences"``, each block is exactly one sentence. A treebank has
     ``sentences``, one for each block, and a document from JSON has its whole ``record``.
     ``stated_language`` is the user's word, and ``declared_language`` the file's.
+    ``page_numbers`` are spans of a plain text that are not read, even inside a block.
     """
 
     source: str | None
@@ -45,6 +50,7 @@ class Document:
     lines: str = "auto"
     sentences: list[Sentence] | None = None
     record: dict[str, Any] | None = None
+    page_numbers: tuple[tuple[int, int], ...] = ()
 
     @classmethod
     def from_text(
@@ -58,7 +64,9 @@ class Document:
         check_lines(lines)
         books = find_books(text)
         spans = [(book.start, book.end) for book in books] or [(0, len(text))]
-        pieces = [find_pieces(text, start, end, lines) for start, end in spans]
+        numbers = find_page_numbers(text) if lines in ("auto", "wrapped") else []
+        running_text = _to_running_text(text, numbers)
+        pieces = [find_pieces(running_text, start, end, lines) for start, end in spans]
         outline([each for each in pieces if each], bool(books), by_layout=lines != "sentences")
         return cls(
             source,
@@ -68,7 +76,13 @@ class Document:
             author=join_names(book.author for book in books),
             stated_language=language,
             lines=lines,
+            page_numbers=tuple(numbers),
         )
+
+    @cached_property
+    def running_text(self) -> str:
+        """What is cut into words: ``text`` with spaces for page numbers, and plain hyphens."""
+        return _to_running_text(self.text, self.page_numbers)
 
     @cached_property
     def language(self) -> str | None:
@@ -93,6 +107,10 @@ class Document:
             )
             for chapter, blocks in groupby(self.body, lambda block: block.chapter)
         }
+
+
+def _to_running_text(text: str, page_numbers: Iterable[tuple[int, int]]) -> str:
+    return _OTHER_HYPHEN.sub("-", blank(text, page_numbers))
 
 
 def check_lines(lines: str) -> None:

@@ -8,8 +8,10 @@ import chardet
 
 from my_library.errors import InputError
 
-# A few words fit dozens of code pages, so text that declares none has to be in one of these.
-_USUAL = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 mac-roman".split()
+# Text that declares no encoding has to be in one of these. Rarer ones would claim Western text.
+_USUAL = """utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 iso8859-1 mac-roman cp850
+    cp1250 iso8859-2 cp1251 koi8-r cp1253 cp1254 cp1255 cp1256 cp1257
+    cp932 euc-jp gb18030 big5 cp949""".split()
 # How UTF-8 writes Latin letters and quotation marks. No text in a code page has these bytes.
 _UTF_8 = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]|(?:[\xce-\xd1][\x80-\xbf]){3}")
 
@@ -26,7 +28,8 @@ def decode(data: bytes, name: str, encoding: str | None = None, is_markup: bool 
         )
         encoding = found["encoding"] or "utf-8"
         is_code_page = len(data.decode(encoding, "replace")) == len(data)
-        if is_code_page and _UTF_8.search(data):
+        is_guess = not is_markup and not encoding.lower().startswith("utf")
+        if (is_code_page or is_guess) and _UTF_8.search(data):
             encoding = "utf-8"
     try:
         if "\0" in data.decode(encoding, "replace"):

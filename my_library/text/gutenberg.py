@@ -17,8 +17,11 @@ _FOOTER = re.compile(
     r"[\r\n] *(?:\*\*\* ?END OF TH\w+|End of(?: the| this)?|Ende dieses) Proje[ck]t Gutenberg", re.I
 )
 _HEADER_START = re.compile(
-    rf"{_LINE_START}(?:The )?Project Gutenberg(?:'s| E-?(?:book|text))", re.I
+    rf"{_LINE_START}(?:The )?Project Gutenberg(?:['’]s| E-?(?:book|text))", re.I
 )
+_LICENCE_END = re.compile(r"newsletter\s+to\s+hear\s+about\s+new\s+eBooks\.|/GUTINDEX\.ALL")
+_OWN = re.compile(r"Project\s+Gutenberg|gutenberg\.(?:net|org)", re.I)
+_MIN_TEXT = 200  # Less than this beside a book is a caption or a leftover.
 
 
 class Book(NamedTuple):
@@ -31,7 +34,7 @@ class Book(NamedTuple):
 
 
 def find_books(text: str) -> list[Book]:
-    """Every Project Gutenberg book in a text. Any other text has none."""
+    """Every Project Gutenberg book in a text, and the texts between them. Others have none."""
     if "PROJECT GUTENBERG" not in text and "SMALL PRINT!" not in text:
         return []
     headers = list(_HEADER_END.finditer(text))
@@ -44,8 +47,24 @@ def find_books(text: str) -> list[Book]:
         if footer := footer or following and _HEADER_START.search(text, start, end):
             end = footer.start()
         preamble = text[books[-1].end if books else 0 : header.start()]
+        books += _between(text, books, header.start())
         books.append(Book(start, end, _field("Title", preamble), _field("Author", preamble)))
-    return books
+    return books and books + _between(text, books, len(text))
+
+
+def _between(text: str, books: list[Book], end: int) -> list[Book]:
+    """Any other text that follows the last book's licence, or begins the file, up to a header."""
+    start = 0
+    if books:
+        if not (endings := list(_LICENCE_END.finditer(text, books[-1].end, end))):
+            return []
+        start = endings[-1].end()
+    if header := _HEADER_START.search(text, start, end):
+        end = header.start()
+    elif end < len(text):
+        return []
+    is_other = len(text[start:end].strip()) >= _MIN_TEXT and not _OWN.search(text, start, end)
+    return [Book(start, end, None, None)] * is_other
 
 
 def _field(name: str, preamble: str) -> str | None:

@@ -5,6 +5,7 @@ from itertools import dropwhile
 from statistics import median_low
 
 from my_library.text.pieces import Piece, ends_sentence, is_prose
+from my_library.text.speakers import find_speakers
 
 # The levels of found headings lie below any that a format marks.
 PART, CHAPTER, NUMERAL, SET_OFF, SPACED, BARE, SUBTITLE = range(101, 108)
@@ -96,7 +97,7 @@ def find_headings(pieces: list[Piece], by_layout: bool = True) -> None:
             piece.kind, piece.level, piece.is_chapter = "heading", level, level == CHAPTER
     if by_layout and pieces:
         _find_numerals(pieces)
-        _find_titles(pieces)
+        find_speakers(pieces, _find_titles(pieces))
 
 
 def _find_counted(marked: list[Piece]) -> None:
@@ -154,8 +155,9 @@ def _value(numeral: str) -> int:
     return sum(-a if a < b else a for a, b in zip(values, [*values[1:], 0], strict=True))
 
 
-def _find_titles(pieces: list[Piece]) -> None:
-    """Short lines above text. The more they stand out, the higher their level."""
+def _find_titles(pieces: list[Piece]) -> list[int]:
+    """The places of short lines above text. The more they stand out, the higher their level."""
+    titles = []
     usual_gap = median_low(piece.gap for piece in pieces if is_prose(piece) or piece is pieces[0])
     for at, piece in enumerate(pieces[:-1]):
         if piece.kind != "paragraph" or len(piece.text) > 80:
@@ -182,6 +184,8 @@ def _find_titles(pieces: list[Piece]) -> None:
             piece.level = BARE
         if piece.level:
             piece.kind = "heading"
+            titles.append(at)
+    return titles
 
 
 def _is_title(piece: Piece, may_have_stop: bool) -> bool:

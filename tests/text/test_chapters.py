@@ -73,6 +73,21 @@ def test_page_numbers_are_no_chapters():
     assert document.headings == {0: ""}
 
 
+def test_speakers_among_dated_letters_are_no_chapters():
+    dates = [f"Am {day}. Mai" for day in range(1, 9)]
+    letters = [each for date in dates for each in (date, TEXT)]
+    song = ["Olaf", "Warum weinst du, Inga?", "Inga", "Um das Boot, Olaf, weine ich."]
+    document = book(*letters, *song, "Abends", TEXT)
+    assert list(document.headings.values()) == [*dates, "Abends"]
+    assert of_kind(document, "note") == ["Olaf", "Inga"]
+
+
+def test_names_are_speakers_above_short_turns_and_chapters_above_long_ones():
+    play = book("Erster Akt", *["OLAF.", TEXT, "INGA.", TEXT] * 3, "Zweiter Akt", "OLAF.", TEXT)
+    assert play.headings == {1: "Erster Akt", 2: "Zweiter Akt"}
+    assert len(book(*["OLAF", *[TEXT] * 9, "INGA", *[TEXT] * 9] * 3).headings) == 6
+
+
 def test_a_title_is_no_chapter():
     assert book("Der Hafen", TEXT).headings == {0: "Der Hafen"}
 
@@ -187,12 +202,20 @@ def test_every_gutenberg_book_of_a_file(line_end):
     assert Document.from_text("Title: not a header").title is None
 
 
+def test_texts_beside_a_gutenberg_book_are_kept():
+    licence = "Get the Project Gutenberg newsletter to hear about new eBooks.\n"
+    other = f"{TEXT}\n\n{TEXT}\n\n"
+    document = Document.from_text(other + gutenberg("Eins", "Es taut.") + licence + other)
+    assert texts(document) == [TEXT, TEXT, "Es taut.", TEXT, TEXT]
+
+
 @needs_data
 @pytest.mark.parametrize(
     ("name", "language", "chapters"),
     [
         ("gutenberg-english/1342-0.txt", "en", 61),
         ("gutenberg-goethe/2335-8.txt", "de", 17),
+        ("gutenberg-goethe/2408-8.txt", "de", 48),
         ("gutenberg-hesse/2499-8.txt", "de", 12),
         ("gutenberg-kafka/21989-0.txt", "de", 14),
         ("gutenberg-kafka/25791-0.txt", "de", 0),

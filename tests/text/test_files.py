@@ -60,6 +60,23 @@ def test_latin_1(tmp_path):
     assert read_text(path) == "»Grüß dich«"
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Ojciec powiedział, że będzie padać śnieg, więc wszyscy poszli łąką do domu.", "cp1250"),
+        ("Můj otec řekl, že zítra bude sněžit a děti musí zůstat doma.", "iso8859-2"),
+        ("Было уже поздно, и дети хотели вернуться домой.", "cp1251"),
+        ("Artık geç olmuştu ve çocuklar ırmağın yanından eve dönmek istiyordu.", "cp1254"),
+        ("Der Bäcker öffnet früh die Tür zur Straße.", "cp850"),
+        ("もう遅かったので、子供たちは家に帰りたがっていました。", "cp932"),
+        ("We came late to the fête, and nobody had waited for us at the gate.", "cp1252"),
+    ],
+    ids=range(7),
+)
+def test_other_code_pages(text, encoding):
+    assert decode(text.encode(encoding), "a.txt") == text
+
+
 @pytest.mark.parametrize("is_markup", [False, True])
 @pytest.mark.parametrize("damage", [b" 5 \x80.", b" Gr\xc3"])
 @pytest.mark.parametrize("text", ["Der Bäcker", "It’s late", CLEAN * 300], ids=range(3))

@@ -4,7 +4,7 @@ import pytest
 
 from my_library import InputError
 from my_library.text.readers import read_bytes
-from tests.text.books import blocks, read_one, tei, texts
+from tests.text.books import blocks, docx, epub, paragraph, read_one, tei, texts
 
 
 @pytest.mark.parametrize(
@@ -158,13 +158,65 @@ def test_stated_lines_in_markup(name, text):
         ("Die <choice> <sic>Zietung</sic> <corr>Zeitung</corr> </choice>.", "Die Zeitung."),
         ("Die <del>Post</del><app><rdg>Post</rdg><lem>Zeitung</lem></app>", "Die Zeitung"),
         ("<s><w>Die</w><w>Zeitung</w><pc>.</pc></s><s>Ja.</s>", "Die Zeitung. Ja."),
-        ("<said>Sag <q>ja</q>!</said> rief er.", "“Sag ‘ja’!” rief er."),
+        ("<s><w>Ja</w><pc>,</pc><w>gut</w></s>", "Ja, gut"),
+        ("<q>Sag <q>ja</q>!</q> rief er.", "“Sag ‘ja’!” rief er."),
+        ('<said rend="pre(“) post(”)">Ja!</said> <q rend="italic">Nein</q>', "“Ja!” Nein"),
+        ("<said>Ja</said>, sagte er, <said>es taue</said>.", "Ja, sagte er, es taue."),
+        ("<forename>Ole</forename><surname>Berg</surname>", "Ole Berg"),
+        ("»Ach, <said>komm</said>!«", "»Ach, komm!«"),
+        ('Ja.<fs><f name="year">1900</f></fs>', "Ja."),
         ("<said>»Ja!«</said> und „<q>Nein</q>“", "»Ja!« und „Nein“"),
         ('Er sagte, <said direct="false">es taue</said>.', "Er sagte, es taue."),
     ],
 )
 def test_tei_inside_a_paragraph(inner, expected):
     assert texts(read_one(tei(f"<p>{inner}</p>"), "a.xml")) == [expected]
+
+
+@pytest.mark.parametrize(("marks", "expected"), [("none", "“Ja” “Nein”"), ("all", "Ja Nein")])
+def test_the_tei_header_says_if_tags_replaced_marks(marks, expected):
+    note = f'<encodingDesc><editorialDecl><quotation marks="{marks}"/></editorialDecl>'
+    xml = tei("<p><said>Ja</said> <q>Nein</q></p>")
+    xml = xml.replace("</teiHeader>", f"{note}</encodingDesc></teiHeader>")
+    assert texts(read_one(xml, "a.xml")) == [expected]
+
+
+def test_blank_lines_divide_only_a_lone_tei_paragraph():
+    lone = "<p>Er kam.\n  <said>Ja.\n \n Nein.</said>\n\n Sie ging.</p>"
+    assert texts(read_one(tei(lone), "a.xml")) == ["Er kam. Ja.", "Nein.", "Sie ging."]
+    assert len(texts(read_one(tei(2 * lone), "a.xml"))) == 2
+
+
+@pytest.mark.parametrize(
+    "opening", ['<div class="page menu">', "<nav>", "<main></main>", '<body style="display:none">']
+)
+def test_markup_never_takes_the_whole_body(opening):
+    prose = "Am Morgen ging Marte zum Hafen, wo der Alte seit Tagen auf das Boot wartete. " * 2
+    assert blocks(read_one(f"<html>{opening}<p>{prose}", "a.html")) == [
+        ("paragraph", prose.strip())
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.html", "<html><div id=app></div><script>start()</script>"),
+        ("a.epub", epub('<img src="scan.png"/>')),
+        ("a.docx", docx(paragraph("<w:r><w:drawing/></w:r>"))),
+    ],
+    ids=range(3),
+)
+def test_a_file_without_text_is_refused(name, content):
+    with pytest.raises(InputError, match=f"{name}: holds only pictures"):
+        read_one(content, name)
+
+
+def test_markdown_keeps_dates_and_indented_prose():
+    entries = ["3. Mai. Es taut.", "4. Mai. Es friert.", "Dann kam er.", "1914.", "Er blieb."]
+    text = "\n\n".join(entries).replace("Er blieb", "Ja.\n\n\tEr blieb")
+    assert blocks(read_one(text, "a.md")) == [
+        ("paragraph", each) for each in [*entries[:4], "Ja.", entries[4]]
+    ]
 
 
 def test_tei_divisions():

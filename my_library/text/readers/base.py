@@ -18,6 +18,7 @@ _ROOT = re.compile(
     r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)[\s/>]",
     re.S | re.I,
 )
+_DECLARATION = re.compile(r"(?:charset|encoding)\s*=", re.I)
 
 
 @dataclass
@@ -48,7 +49,8 @@ class File:
 
     @cached_property
     def text(self) -> str:
-        return decode(self.data, self.name, self.encoding, is_markup=self.root is not None)
+        declares = self.root is not None and _DECLARATION.search(self.head) is not None
+        return decode(self.data, self.name, self.encoding, is_markup=declares)
 
     def parse_xml(self) -> Element:
         """The root element. Names have no namespace, and entities are refused."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from my_library.errors import InputError
 from my_library.text.chapters import outline
 from my_library.text.documents import BODY_KINDS, Document, join_names, to_blocks
 from my_library.text.gutenberg import Book, find_books
@@ -14,7 +15,7 @@ from my_library.text.pieces import Kind, Piece, ends_sentence
 from my_library.text.readers.base import File
 
 # In a block's raw text, "\n" is where a line happened to end, and these mean more.
-_BREAK = "\u2028"
+BREAK = "\u2028"
 _NO_BREAK = "\ufdd0"
 _JOINT = re.compile(rf"([-‐¬\xad]?)\s*{_NO_BREAK}[\s{_NO_BREAK}]*(.?)")
 _HYPHEN = re.compile(
@@ -48,10 +49,10 @@ class Builder:
 
     def add_lines(self, text: str) -> None:
         """Text whose line breaks count as in a plain text."""
-        self.add(text.replace("\n", _BREAK))
+        self.add(text.replace("\n", BREAK))
 
     def break_line(self) -> None:
-        self.add(_BREAK)
+        self.add(BREAK)
 
     def turn_page(self) -> None:
         """A page may end within a word, so this is a line end only after a hyphen."""
@@ -128,10 +129,21 @@ class Builder:
                 pieces.append(replace(self._role, text=piece.text, kind=kind, gap=gap))
         return pieces
 
+    def require_text(self) -> None:
+        """For a file that shows something, so that no result would be a wrong one."""
+        self._end_block()
+        if not self.pieces:
+            raise InputError(
+                f"{self.file.name}: holds only pictures, frames or scripts; "
+                "get its text by OCR, or save it from a browser"
+            )
+
     def document(
         self, title: str | None, author: str | None, language: str | None, source: str | None = None
     ) -> Document:
         self._end_block()
+        if not any(piece.kind in ("paragraph", "verse") for piece in self.pieces):
+            _free_matter(self.pieces)
         text = _join(self.pieces)
         books = find_books(text)
         parts = [_clip(self.pieces, book) for book in books] or [self.pieces]
@@ -149,6 +161,14 @@ class Builder:
         )
 
 
+def _free_matter(pieces: list[Piece]) -> None:
+    """Where all prose is marked as matter, as by a tag that is never closed, it is the body."""
+    matter = [piece for piece in pieces if piece.kind in ("front", "back")]
+    if any(len(piece.text) > 100 and ends_sentence(piece.text) for piece in matter):
+        for piece in matter:
+            piece.kind = "paragraph"
+
+
 def _mend(found: re.Match[str]) -> str:
     """A hyphen at a line end stays only before a capital or a digit."""
     return found[2] if found[2].islower() or found[1] in "\xad" else "-" + found[2]
@@ -160,7 +180,7 @@ def _clean(text: str, kind: Kind, lines: str) -> str:
     if kind != "verse" and lines != "sentences":
         text = _HYPHEN.sub(_mend, text)
     text = _SPACE.sub(" ", _INVISIBLE.sub("", text))
-    return "\n".join(line.strip() for line in text.split(_BREAK)).strip()
+    return "\n".join(line.strip() for line in text.split(BREAK)).strip()
 
 
 def _may_end(text: str, following: str) -> bool:

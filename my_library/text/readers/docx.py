@@ -52,6 +52,8 @@ class DocxReader(Reader):
         }
         walk = _Walk(Builder(file), {each.get("styleId"): each for each in styles}, notes)
         walk.add_all(body)
+        if any(each.tag in ("drawing", "pict") for each in body.iter()):
+            walk.builder.require_text()
         return [
             walk.builder.document(
                 walk.named("title", "titel") or properties.findtext("title"),

@@ -59,6 +59,7 @@ class EpubReader(Reader):
             with builder.block(kind):
                 builder.is_chapter |= "" in ids and not kind
                 add_page(page, builder, frozenset() if kind else ids)
+        builder.require_text()
         authors = (each for each in book.iter("creator") if each.get("role", "aut") == "aut")
         return [
             builder.document(

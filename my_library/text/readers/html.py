@@ -65,6 +65,8 @@ class HtmlReader(Reader):
     def read(self, file: File) -> list[Document]:
         page, builder = parse_html(file.text, file.name), Builder(file)
         add_page(page, builder)
+        if page.css_first("img, svg, frame, iframe, script"):
+            builder.require_text()
         meta = {
             (each.attributes["name"] or "").lower(): each.attributes.get("content")
             for each in page.css("meta[name]")
@@ -93,7 +95,7 @@ def add_page(
 ) -> None:
     """Add what a page shows. A chapter begins at each element whose id is among ``chapters``."""
     if page.body:
-        walk = _Walk(builder, page.css_first("main, [role=main]"), chapters)
+        walk = _Walk(builder, page.css_first("main:not([hidden]), [role=main]"), chapters)
         # Unclosed tags can nest deeper than Python's calls.
         stack = [walk.visit(page.body)]
         while stack:
@@ -198,7 +200,7 @@ def _is_unseen(node: "LexborNode", names: set[str]) -> bool:
     if node.tag in _UNSEEN or names & _MARKS and len(node.text().strip()) <= 16:
         return True
     if "hidden" in attributes or _STYLE_OF_HIDDEN.search(attributes.get("style") or ""):
-        return not names & _KINDS["note"]
+        return node.tag != "body" and not names & _KINDS["note"]
     if node.tag != "a" or "#" not in (attributes.get("href") or ""):
         return False
     mark = _NOTE_MARK.fullmatch(node.text().strip())

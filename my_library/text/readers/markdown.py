@@ -2,7 +2,7 @@
 
 import re
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from my_library.text.documents import Document, join_names
 from my_library.text.files import split_lines
@@ -10,14 +10,15 @@ from my_library.text.readers.base import File, Reader
 from my_library.text.readers.builder import Builder
 from my_library.text.readers.html import add_page, parse_html
 
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
 _SIGNS = re.compile(r"\A---\s+\w+: |\A#{1,6} \S.*\n\s*\n|^#{2,6} \S|^```|\]\(https?://", re.M)
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(\w[\w -]*:.*?\n)(?:---|\.\.\.)[ \t]*$", re.S | re.M)
 # What pandoc adds: attributes after a heading, and the fences of a division.
 _PANDOC = re.compile(
     r"^(#.*?)\{(?:[#.][^{}\n]*|-)\}[ \t]*$|^:::+(?: ?[\w-]+| ?\{.*\})?[ :]*$", re.M
 )
-# A paragraph that begins with a number, as "3. Mai" does, is parsed as a list of one item.
-_LONE_ITEM = re.compile(r'<ol(?: start="(\d+)")?>\n<li>((?:(?!</?li>).)*+)</li>\n</ol>', re.S)
 # A tag that is never closed is a word in angle brackets. As HTML, <title> would hide all the rest.
 _TAG = re.compile(r"<([A-Za-z][\w-]*)[^<>=/]*>")
 _NEED_NO_END = {"br", "hr", "wbr", "p", "li", "td", "tr"}
@@ -43,8 +44,11 @@ class MarkdownReader(Reader):
         parser.use(footnote_plugin, move_to_end=False, inline=False)
         parser.add_render_rule("footnote_reference_open", lambda *_: "<aside>")
         parser.add_render_rule("footnote_reference_close", lambda *_: "</aside>")
-        html = parser.render(_PANDOC.sub(r"\1", text))
-        html = _LONE_ITEM.sub(lambda item: f"<div>{item[1] or 1}. {_unwrap(item[2])}</div>", html)
+        parser.disable("code")  # Writers indent prose and verse, and put code between fences.
+        references: dict[str, Any] = {}
+        tokens = parser.parse(_PANDOC.sub(r"\1", text), references)
+        _keep_numbers(tokens)
+        html = parser.renderer.render(tokens, parser.options, references)
         closed = set(re.findall(r"</([\w-]+)", html)) | _NEED_NO_END
         html = _TAG.sub(lambda tag: tag[0] if tag[1] in closed else escape(tag[0]), html)
         builder = Builder(file)
@@ -55,8 +59,31 @@ class MarkdownReader(Reader):
         return [builder.document(title, _name(fields.get("author")), language)]
 
 
-def _unwrap(html: str) -> str:
-    return html.strip().removeprefix("<p>")
+def _keep_numbers(tokens: list["Token"]) -> None:
+    """Paragraphs that begin with numbers, as "3. Mai" does, are parsed as a list.
+
+    Only a tight list that counts from 1 is surely one.
+    """
+    from markdown_it.token import Token
+
+    lists: list[list[int]] = []
+    for at, token in enumerate(tokens):
+        if token.type in ("ordered_list_open", "bullet_list_open"):
+            lists.append([])
+        elif token.type == "list_item_open" and token.info:
+            lists[-1].append(at)
+        elif token.type in ("ordered_list_close", "bullet_list_close"):
+            items = lists.pop()
+            numbers = [int(tokens[item].info) for item in items]
+            counts = len(items) > 1 and numbers in ([*range(1, len(items) + 1)], [1] * len(items))
+            if counts and any(tokens[item + 1].hidden for item in items):
+                continue
+            for item in items:
+                number = tokens[item].info + tokens[item].markup + " "
+                if tokens[item + 1].nesting == 1 and (words := tokens[item + 2].children):
+                    words.insert(0, Token("text", "", 0, content=number))
+                else:
+                    tokens[item].type, tokens[item].content = "text", number
 
 
 def _split_front_matter(text: str) -> tuple[dict[str, Any], str]:

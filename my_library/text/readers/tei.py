@@ -9,7 +9,7 @@ from my_library.errors import InputError
 from my_library.text.documents import Document, join_names
 from my_library.text.pieces import Kind
 from my_library.text.readers.base import File, Reader
-from my_library.text.readers.builder import Builder
+from my_library.text.readers.builder import BREAK, Builder
 from my_library.text.readers.xml import text_of
 
 _DIVISION = re.compile(r"div\d?")
@@ -20,15 +20,20 @@ _BLOCKS = frozenset(
 )
 _ASIDES = frozenset("figDesc figure note speaker stage".split())
 _UNREAD = frozenset(
-    "del desc facsimile fw gap index interp interpGrp rdg surplus teiHeader".split()
+    """del desc facsimile fLib fs fvLib fw gap index interp interpGrp rdg spanGrp surplus
+    teiHeader""".split()
 )
 _LINE_ENDS = frozenset("cb lb pb".split())
+_WORDS = frozenset("addName forename genName nameLink roleName s surname w".split())
 _PREFERRED = ("corr", "reg", "expan", "lem")
 _TYPES: dict[Kind, list[str]] = {
     "front": "contents dedication foreword frontispiece liminal preface titlepage toc".split(),
     "back": "advertisement afterword appendix colophon imprint index".split(),
     "note": "endnotes footnotes notes".split(),
 }
+_BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_RENDITIONS = ("rend", "rendition", "style")
+_MARKS = re.compile(r"""(?<!un)(?<!no)(?<!no[-_ ])quot|\b(?:[lr]?[ds]quo?|[ds]q|pre ?\()|[»«„“"]""")
 _NOTE_MARK = re.compile(r"[\[(](?:\d{1,4}|\w)[\])]|[*†‡]+\)?|\d{1,4}\)")
 
 
@@ -48,7 +53,9 @@ class TeiReader(Reader):
         works = [each for each in root.iter() if each.tag in ("TEI", "TEI.2")]
         for number, work in enumerate(works, start=1):
             builder = Builder(file)
+            _find_quotations(work, root)
             for text in work.findall("text") or work.findall("sourceDoc"):
+                _divide_lone_paragraph(text)
                 _add(text, builder, depth=1)
             titles = work.findall("teiHeader/fileDesc/titleStmt/title")
             titles.sort(key=lambda title: title.get("type") != "main")
@@ -66,6 +73,31 @@ class TeiReader(Reader):
 def _name(author: Element) -> str:
     parts = [text_of(each) for tag in ("forename", "surname") for each in author.iter(tag)]
     return " ".join(parts) or text_of(author)
+
+
+def _find_quotations(work: Element, root: Element) -> None:
+    """Leave the tag ``q`` on just those elements that stand for quotation marks.
+
+    Their own rendition shows that, or else the header. If neither does, only a ``<q>`` is taken to.
+    """
+    headers = [each.find("teiHeader//quotation") for each in (work, root)]
+    kept = next((each.get("marks") for each in headers if each is not None), None)
+    for element in work.iter():
+        if element.tag not in ("q", "said"):
+            continue
+        if rendition := " ".join(element.get(key, "") for key in _RENDITIONS).strip():
+            has_marks = _MARKS.search(rendition.lower()) is not None
+        else:
+            has_marks = kept == "none" or element.tag == "q" and kept != "all"
+        element.tag = "q" if has_marks and element.get("direct") != "false" else "said"
+
+
+def _divide_lone_paragraph(text: Element) -> None:
+    """If one element holds all the text, only blank lines are left to show the paragraphs."""
+    blocks = [each for each in text.iterfind("body//*") if each.tag in _BLOCKS or each.tag == "l"]
+    for element in blocks[0].iter() if len(blocks) == 1 else ():
+        element.text = _BLANK_LINE.sub(2 * BREAK, element.text or "")
+        element.tail = _BLANK_LINE.sub(2 * BREAK, element.tail or "")
 
 
 def _add(element: Element, builder: Builder, depth: int) -> None:
@@ -129,7 +161,9 @@ def _are_words_apart(before: Element | None, after: Element) -> bool:
     """Sentences and words that are marked up need no space between their tags."""
     if before is None or before.tail or before.get("join") in ("right", "both"):
         return False
-    return after.tag in ("s", "w") and before.tag in ("s", "w") and not after.get("join")
+    if before.tag == "pc" and after.tag in _WORDS and not after.get("join"):
+        return text_of(before)[-1:] in tuple(",;:.!?)")
+    return after.tag in _WORDS and before.tag in _WORDS and not after.get("join")
 
 
 def _context(element: Element, builder: Builder, depth: int) -> AbstractContextManager[None]:
@@ -145,7 +179,7 @@ def _context(element: Element, builder: Builder, depth: int) -> AbstractContextM
             with builder.block():
                 builder.is_chapter = True
         return builder.block(next((kind for kind in _TYPES if type_ in _TYPES[kind]), None))
-    if tag in ("q", "said") and element.get("direct") != "false":
+    if tag == "q":
         has_blocks = any(each.tag in _BLOCKS or each.tag == "l" for each in element.iter())
         return nullcontext() if has_blocks else builder.quotation(text_of(element))
     return builder.block() if tag in _BLOCKS else nullcontext()
