@@ -14,7 +14,7 @@ from allennlp.commands.subcommand import Subcommand
 from my_library.commands.folders import is_output
 from my_library.commands.job import report
 from my_library.commands.names import absolute
-from my_library.commands.results import find_results
+from my_library.commands.strays import find_results, is_other_data
 from my_library.commands.work import Reading, Work
 from my_library.errors import InputError
 from my_library.text.identify import normalize_code
@@ -132,7 +132,12 @@ def find_inputs(arguments: argparse.Namespace, suffixes: Collection[str]) -> dic
     if results == set(files):
         raise InputError(f"{paths[0]}: holds only the results of earlier runs")
     _report_skipped(results, "in folders, our own results are not read", arguments)
-    return {file: path for file, path in files.items() if file not in results}
+    files = {file: path for file, path in files.items() if file not in results}
+    data = set(filter(is_other_data, set(files) - set(paths)))
+    if data == set(files):  # Reading them will say what they lack.
+        return files
+    _report_skipped(data, 'in folders, other XML and JSON without "text" are not read', arguments)
+    return {file: path for file, path in files.items() if file not in data}
 
 
 def _report_skipped(files: set[Path], reason: str, arguments: argparse.Namespace) -> None:

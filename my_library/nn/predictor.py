@@ -1,7 +1,6 @@
 """What all our predictors have in common: documents in, typed records out."""
 
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -23,7 +22,7 @@ from my_library.nn.garbage import rare_collections
 from my_library.nn.reader import TextReader
 from my_library.nn.words import batch_by_length
 from my_library.text.documents import Document
-from my_library.text.files import read_lines
+from my_library.text.files import check_characters, read_lines
 from my_library.text.languages import Language
 from my_library.text.readers import File
 from my_library.text.readers.json import JsonReader
@@ -35,7 +34,6 @@ _CHARACTERS_AT_ONCE = 300_000
 _LINES_AT_ONCE = 256
 _MAX_NESTING = 100
 _TOO_DEEP = f"the JSON is nested too deeply: the limit is {_MAX_NESTING} levels"
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 class TextPredictor(Predictor, Generic[Result]):
@@ -176,11 +174,8 @@ def _check_value(value: Any, levels: int) -> None:
     if isinstance(value, Mapping | list):
         for each in value.values() if isinstance(value, Mapping) else value:
             _check_value(each, levels - 1)
-    elif isinstance(value, str) and (found := _SURROGATE.search(value)):
-        raise InputError(
-            f"a string holds half a character at offset {found.start()}: "
-            f"the lone surrogate U+{ord(found[0]):04X}"
-        )
+    elif isinstance(value, str):
+        check_characters(value)
 
 
 Kind = TypeVar("Kind", bound=Predictor)

@@ -1,12 +1,12 @@
 """Events from JSON records: our own, and those of MAVEN-ERE."""
 
-import re
 from numbers import Real
 from typing import Any
 
 from my_library.errors import InputError
 from my_library.subevents.documents import Event, EventDocument, annotate, located
 from my_library.text.documents import Document
+from my_library.text.files import check_characters
 from my_library.text.readers import File, Reader
 from my_library.text.readers.json import JsonReader
 
@@ -75,10 +75,8 @@ def _to_id(fields: dict[str, Any], key: str, owner: str) -> str:
 
 
 def _check_writable(*texts: str) -> None:
-    """JSON can spell half of a character, but no output can hold it."""
     for text in texts:
-        if half := re.search(r"[\ud800-\udfff]", str(text)):
-            raise InputError(f"{half[0]!a} is a lone surrogate, which is half of a character")
+        check_characters(str(text))
 
 
 @Reader.register("maven_ere")

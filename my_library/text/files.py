@@ -14,6 +14,7 @@ _USUAL = """utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 iso8859-1 m
     cp932 euc-jp gb18030 big5 cp949""".split()
 # How UTF-8 writes Latin letters and quotation marks. No text in a code page has these bytes.
 _UTF_8 = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]|(?:[\xce-\xd1][\x80-\xbf]){3}")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def decode(data: bytes, name: str, encoding: str | None = None, is_markup: bool = False) -> str:
@@ -38,11 +39,20 @@ def decode(data: bytes, name: str, encoding: str | None = None, is_markup: bool 
     except LookupError:
         raise InputError(f"{name}: {encoding!r} is not a known --encoding") from None
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line, called = data.count(b"\n", 0, error.start) + 1, encoding.upper().removesuffix("-SIG")
         raise InputError(
-            f"{name}:{line}: damaged {encoding.upper()} at byte {error.start} ({error.reason}); "
+            f"{name}:{line}: damaged {called} at byte {error.start} ({error.reason}); "
             "repair the file, or state another --encoding"
         ) from None
+
+
+def check_characters(text: str, owner: str = "a string") -> None:
+    """JSON can spell half of a character, but no output can hold it."""
+    if found := _SURROGATE.search(text):
+        raise InputError(
+            f"{owner} holds half a character at offset {found.start()}: "
+            f"the lone surrogate U+{ord(found[0]):04X}"
+        )
 
 
 def read_data(path: str | Path) -> bytes:

@@ -136,7 +136,7 @@ def test_json(name, text, numbers):
         ('{"text": 3}', "expected a string"),
         ('"Ja"', "expected a JSON object"),
         ('{"text": "Ja"', "not valid JSON"),
-        (r'{"text": "\ud83d"}', "half of a character"),
+        (r'{"text": "\ud83d"}', "half a character"),
     ],
 )
 def test_bad_json(line, message):
@@ -162,3 +162,8 @@ def test_a_plugin_adds_formats(monkeypatch):
     assert texts(read_one("<!-- x --><a:feed/>", "a.xml")) == ["feed"]
     lines = b'{"words": ["Ja", "gern"], "text": ""}\n{"text": "Nein"}'
     assert [each.text for each in read_bytes(lines, "a.jsonl")] == ["Ja gern", "Nein"]
+
+
+def test_half_a_character_in_a_title():
+    with pytest.raises(InputError, match='a.jsonl:1: "title" holds half a character'):
+        read_bytes(rb'{"text": "Ja.", "title": "\ud800"}', "a.jsonl")

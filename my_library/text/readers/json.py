@@ -8,12 +8,11 @@ from typing import Any
 
 from my_library.errors import InputError
 from my_library.text.documents import Document
-from my_library.text.files import split_lines
+from my_library.text.files import check_characters, split_lines
 from my_library.text.readers.base import File, Reader
 
 _BEGINNING = re.compile(r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 _VALUE = re.compile(r"\S")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @Reader.register("json")
@@ -40,8 +39,8 @@ class JsonReader(Reader):
             raise InputError(f"{source}: 'text' is missing from the JSON object (its keys: {keys})")
         if "text" not in strings:
             raise InputError(f'{source}: expected a string under "text"')
-        if _SURROGATE.search(strings["text"]):
-            raise InputError(f'{source}: "text" holds half of a character (a lone surrogate)')
+        for key in ("text", "title", "author"):
+            check_characters(strings.get(key, ""), f'{source}: "{key}"')
         document = file.plain_document(strings["text"], source)
         return replace(
             document,

@@ -1,4 +1,4 @@
-"""An input folder may hold the results of earlier runs."""
+"""An input folder may hold the results of earlier runs, and metadata."""
 
 import sys
 from pathlib import Path
@@ -45,6 +45,15 @@ def test_a_users_own_page_is_never_the_output(command):
     Path("books/b.html").write_text("<p>It snowed.")
     status, _, err = command("segment", "books", *RULES, "--format=html", "-o", "books/b.html")
     assert status == 1 and "is an input" in err
+
+
+def test_metadata_beside_a_text_is_skipped(command):
+    Path("books/meta.json").write_text('{"year": 1900}')
+    Path("books/mets.xml").write_text("<mets><note>1900</note></mets>")
+    status, out, err = command("segment", "books", *RULES, "--format=sentences")
+    assert (status, out) == (0, "It rained.\n") and "skipped books/meta.json and 1 more" in err
+    Path("books/ahn/a b.txt").unlink()
+    assert command("segment", "books", *RULES)[0] == 1
 
 
 def test_standard_output_is_no_input(command, monkeypatch):

@@ -1,4 +1,4 @@
-"""Tell the results of earlier runs, lying in an input folder, from its texts."""
+"""Tell the texts of an input folder from earlier results and other data with their endings."""
 
 import os
 import re
@@ -7,6 +7,8 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
+
+from my_library.text.readers import File, Reader
 
 _SOURCE = r'\{"source": (?:null|"(?P<source>(?:[^"\\]|\\.)*)"), '
 # Our pages and our records of sentences.
@@ -27,6 +29,21 @@ def find_results(files: Collection[Path], output: Path | None) -> set[Path]:
     """Those of ``files`` that an earlier run wrote, or that are empty and about to be written."""
     names = {file.name for file in files}
     return {file for file in files if _is_result(file, names) or _is_output(file, output)}
+
+
+def is_other_data(file: Path) -> bool:
+    """Whether a file is JSON or XML that no reader knows, as the metadata beside a text is."""
+    suffix = file.suffix.lower()
+    if suffix not in (".json", ".xml") or not os.access(file, os.R_OK) or not file.is_file():
+        return False
+    content, readers = File(str(file), file.read_bytes()), Reader.all()
+    if any(content.root in reader.roots for reader in readers):
+        return False
+    if suffix == ".xml":
+        return content.root is not None
+    data = content.data.replace(b"\0", b"")
+    keys = (f'"{key}"'.encode() for reader in readers for key in reader.keys)
+    return content.head.startswith(("{", "[")) and not any(key in data for key in keys)
 
 
 def _is_result(file: Path, names: set[str]) -> bool:
