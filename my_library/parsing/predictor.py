@@ -12,7 +12,7 @@ from more_itertools import constrained_batches
 
 from my_library.errors import InputError
 from my_library.nn.fields import Words, get_record
-from my_library.nn.predictor import Text, TextPredictor, load_predictor, to_document
+from my_library.nn.predictor import Text, TextPredictor, load_predictor
 from my_library.parsing.analysis import Analysis, ParsedSentence, ParsedWord
 from my_library.parsing.contractions import Contractions
 from my_library.parsing.decoding import decode
@@ -114,10 +114,6 @@ class ParserPredictor(TextPredictor[list[ParsedSentence]]):
             return self.word_splitter.frames(paragraph, self._may_split)
         frame = self.word_splitter.frame(paragraph.text, tokens, 0, len(tokens))
         return [with_segments(frame, tokens, paragraph.sentences)]
-
-    def parse_text(self, text: Text) -> Iterator[ParsedSentence]:
-        """Stream the trees of one long text."""
-        return (sentence for _, sentence in self.stream([to_document(text)]))
 
     def parse_sentences(self, sentences: Iterable[Sentence]) -> Iterator[ParsedSentence]:
         """Parse the words of CoNLL-U sentences. Offsets are into each sentence's own text."""
