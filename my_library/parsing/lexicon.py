@@ -11,6 +11,8 @@ from my_library.parsing.german_verbs import GermanVerbs
 _PARTICIPLE = re.compile(r"(.*?(?:t|en|[elr]nd|tan))(?:e[mnrs]?)?")
 _GENDERED = re.compile(r"(.+(?:[:*_/]-?i|(?<=[a-zß])I)n)(?:nen)?")
 _MIN_HEAD_LETTERS = 4
+# Anything longer is no word, and has too many ways to be cut.
+_MAX_LETTERS = 50
 
 
 class Lexicon(Registrable):
@@ -30,7 +32,7 @@ class GermanLexicon(Lexicon):
     tags = frozenset(["VERB", "AUX", "NOUN", "ADJ"])
 
     def choose(self, form: str, upos: str, guess: str) -> str:
-        return _choose(form, upos, guess)
+        return guess if len(form) > _MAX_LETTERS else _choose(form, upos, guess)
 
 
 @Lexicon.register("en")
