@@ -80,6 +80,10 @@ local own = {
     inner_endings+: [mark + ending for mark in [':', '*'] for ending in words('e in innen n r')]
                     + words('/-in /-innen /in /innen'),
     clitics: with_apostrophes(["'s"]),
+    // Always expanded. A parser learns others from its treebank.
+    multiword_tokens: { [each + 's']: [each, 'das'] for each in words('an auf durch für hinter um unter vor über') }
+                      + { [each + 'm']: [each, 'dem'] for each in words('bei hinter unter vor zu über') }
+                      + { am: ['an', 'dem'], im: ['in', 'dem'], ins: ['in', 'das'], vom: ['von', 'dem'], zur: ['zu', 'der'] },
   },
   en: {
     tokenizer: 'rules',

@@ -1,7 +1,7 @@
 """Which tokens are several words, as "im" is "in dem". It is learned into the vocabulary."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from allennlp.data import Vocabulary
 
@@ -12,7 +12,7 @@ EXPANSIONS, CLUES = "contractions", "contraction_clues"
 _MIN_RARER_COUNT = 10
 # A token that only splits in two, such as "its" for "it's", may be a slip of the pen. So it must
 # do that more often: a least count, and a least share for the context to be asked.
-_MIN_PLAIN_SPLITS = 3
+_MIN_PLAIN_SPLITS, _MIN_ONE_LETTER_SPLITS = 3, 10
 _MIN_SHARE, _MIN_PLAIN_SHARE = 0.03, 0.4
 
 
@@ -22,7 +22,10 @@ def _clues(forms: Sequence[str], at: int) -> list[str]:
 
 
 def learn_contractions(sentences: Iterable[Sentence]) -> dict[str, list[str]]:
-    """The entries of both namespaces. A token is expanded by its context, or as it mostly is."""
+    """The entries of both namespaces. A token is expanded by its context, or as it mostly is.
+
+    An abbreviation never is.
+    """
     texts = []
     readings: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
     for sentence in sentences:
@@ -32,14 +35,15 @@ def learn_contractions(sentences: Iterable[Sentence]) -> dict[str, list[str]]:
     entries: dict[str, list[str]] = {EXPANSIONS: [], CLUES: []}
     for form, counts in readings.items():
         whole = counts.pop((), 0)
-        if not (expanded := counts.total()):
+        if not (expanded := counts.total()) or form.endswith("."):
             continue
         words = counts.most_common(1)[0][0]
         is_plain = "".join(words) == form
+        least = _MIN_PLAIN_SPLITS if len(words[-1]) > 1 else _MIN_ONE_LETTER_SPLITS
         share = _MIN_PLAIN_SHARE if is_plain else _MIN_SHARE
         if min(whole, expanded) >= max(_MIN_RARER_COUNT, share * (whole + expanded)):
             entries[CLUES] += [f"{form}\t{a}\t{b:.2f}" for a, b in _weigh_clues(form, texts)]
-        elif expanded <= whole or is_plain and expanded < _MIN_PLAIN_SPLITS:
+        elif expanded <= whole or is_plain and expanded < least:
             continue
         entries[EXPANSIONS].append("\t".join([form, *words]))
     return entries
@@ -76,14 +80,21 @@ def _weigh_clues(
 
 
 class Contractions:
-    def __init__(self, vocab: Vocabulary) -> None:
+    """``known`` has the tokens that are always expanded, whatever the treebank shows."""
+
+    def __init__(self, vocab: Vocabulary, known: Mapping[str, list[str]] | None = None) -> None:
         def entries(namespace: str) -> list[list[str]]:
             tokens = vocab.get_token_to_index_vocabulary(namespace)
             return [each.split("\t") for each in tokens if "\t" in each]
 
         # Of several entries for a token, the first wins.
-        self.expansions = {form: words for form, *words in reversed(entries(EXPANSIONS))}
-        self.weights = {(form, clue): float(weight) for form, clue, weight in entries(CLUES)}
+        learned = {form: words for form, *words in reversed(entries(EXPANSIONS))}
+        self.expansions = learned | dict(known or {})
+        self.weights = {
+            (form, clue): float(weight)
+            for form, clue, weight in entries(CLUES)
+            if form not in (known or ())
+        }
 
     def expand(self, forms: Sequence[str], at: int) -> list[str] | None:
         """The words of the token ``forms[at]``, if it has several."""

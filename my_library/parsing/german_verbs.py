@@ -60,7 +60,9 @@ class GermanVerbs:
                 return guess
         if found or self.is_infinitive(guess):
             return found or guess
-        return self._find_compound(form) or _as_regular(form, guess)
+        # "ists" is "ist es".
+        without_clitic = form.endswith("s") and self._find(form[:-1])
+        return without_clitic or self._find_compound(form) or _as_regular(form, guess)
 
     def _find(self, form: str) -> str | None:
         for spelling in _spellings(form):

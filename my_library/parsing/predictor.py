@@ -66,9 +66,8 @@ class ParserPredictor(TextPredictor[list[ParsedSentence]]):
         self.segmenter_name = segmenter or None
         self.relinker = Relinker.from_params(Params(dict(relinker))) if relinker else model.relinker
         self.inner_parser = InnerParser.from_params(Params(dict(parser))) if parser else None
-        self.word_splitter = WordSplitter(
-            dataset_reader.language, Contractions(model.vocab), dataset_reader.split_hyphens
-        )
+        contractions = Contractions(model.vocab, self.language.multiword_tokens)
+        self.word_splitter = WordSplitter(self.language, contractions, dataset_reader.split_hyphens)
 
     @cached_property
     def segmenter(self) -> SegmenterPredictor:

@@ -96,7 +96,8 @@ class TreebankReader(TextReader):
 
     def _read(self, file_path: Any) -> Iterator[Instance]:
         treebanks = [(each, read_treebank(each)) for each in data_entries(file_path, TreebankData)]
-        entries = learn_contractions(each for _, sentences in treebanks for each in sentences)
+        # Raw text is cut into words in the style that predictions follow.
+        entries = learn_contractions(s for data, own in treebanks if not data.style for s in own)
         for data, sentences in treebanks:
             for sentence in sentences * data.repeat:
                 instance = self.sentence_to_instance(sentence, data.ignore or (), data.style)

@@ -37,6 +37,7 @@ class Language(FromParams):
     bound_prefixes: set[str]
     symbols: set[str] | None = None
     repeated_marks: str = ""
+    multiword_tokens: dict[str, list[str]] | None = None
 
     def __post_init__(self) -> None:
         if self.tokenizer not in ("rules", "spacy"):

@@ -29,6 +29,7 @@ def words(model, text):
         ("Sie hat den Vorschlag angenommen.", "angenommen", "annehmen", "VERB"),
         ("Der Wirt schloss das Tor.", "schloss", "schließen", "VERB"),
         ("Morgen regnet's wieder.", "'s", "es", "PRON"),
+        ("Er wartete hinterm Zaun.", "hinter", "hinter", "ADP"),
         ("Am Abend kam R. zu uns.", "R.", "R.", "PROPN"),
         ("Alle Leser:innen kennen das.", "Leser:innen", "Leser:in", "NOUN"),
     ],

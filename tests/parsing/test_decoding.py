@@ -45,6 +45,7 @@ def test_rivals_get_the_best_relations_that_are_allowed(seed):
         ("Hab'", "AUX", "hab'", "haben"),
         ("geblorkt", "VERB", "geblorkt", "blorken"),
         ("dazu" * 40 + "kam", "VERB", "x", "x"),
+        ("gehts", "VERB", "gehts", "gehen"),
         ("dunkle", "ADJ", "dunkl", "dunkel"),
         ("geplante", "ADJ", "geplante", "geplant"),
         ("Nächte", "NOUN", "Nächt", "Nacht"),

@@ -4,6 +4,7 @@ import pytest
 from allennlp.data import Vocabulary
 
 from my_library.parsing.contractions import Contractions, learn_contractions
+from my_library.parsing.reader import TreebankReader
 from my_library.parsing.words import WordSplitter
 from my_library.text.conllu import Row, Sentence
 from tests.support import ENGLISH, GERMAN
@@ -29,7 +30,7 @@ def words_of(text, language, *treebank):
 
 def test_a_token_is_expanded_as_it_mostly_is():
     treebank = (
-        ["its=it+s cats"] * 12 + ["its tail"] * 50 + ["cannot=can+not"] * 3 + ["dogs=dog+s"] * 2
+        ["its=it+s cats"] * 12 + ["its tail"] * 50 + ["cannot=can+not"] * 3 + ["dogs=dog+s"] * 5
     )
     assert words_of("Its cats dogs Cannot", ENGLISH, *treebank) == "Its cats dogs Can not"
     assert words_of("Aufs Dach", GERMAN, "aufs=auf+das Land") == "Auf das Dach"
@@ -53,3 +54,12 @@ def test_a_token_with_two_common_readings_goes_by_its_context():
 )
 def test_clitics_and_hyphens(language, text, words):
     assert words_of(text, language) == words
+
+
+def test_only_the_predicted_style_teaches_words(tmp_path):
+    entries = []
+    for style, text in enumerate(["aufs=auf+das z.=zu+dem", "aufs aufs ums=um+das"]):
+        (path := tmp_path / f"{style}.conllu").write_text(sentence(text).to_conllu())
+        entries.append({"path": str(path), "style": style})
+    vocab = Vocabulary.from_instances(TreebankReader().read(entries))
+    assert Contractions(vocab).expansions == {"aufs": ["auf", "das"]}
