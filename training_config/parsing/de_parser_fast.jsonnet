@@ -5,6 +5,6 @@ local german = import 'german.libsonnet';
   language: 'de',
   train: ['build/silver', german.pud, german.lit, { path: german.dialogue, repeat: 3 }],
   validation: german.gsd,
-  num_epochs: 6,
+  num_epochs: 15,
   model+: { num_styles: 3 },
 }
