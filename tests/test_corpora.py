@@ -23,8 +23,8 @@ def test_de_segmenter_on_unseen_rule_labelled_books(command):
 @pytest.mark.parametrize(
     ("model", "floor"),
     [
-        ("de-parser", 0.847),
-        ("de-parser-fast", 0.81),
+        ("de-parser", 0.853),
+        ("de-parser-fast", 0.834),
         ("en-parser", 0.914),
         ("en-parser-fast", 0.866),
     ],
