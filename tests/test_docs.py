@@ -52,4 +52,4 @@ def test_links(page):
         assert (path := page.parent / (target or page.name)).exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(), re.M)
-            assert anchor in [each.lower().replace(" ", "-") for each in headings]
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]

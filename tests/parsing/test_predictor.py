@@ -30,7 +30,7 @@ def test_words_of_raw_text(parser):
     (sentence,) = parser(text)
     assert [
         word.form for word in sentence.words
-    ] == "In dem Nord - Ostsee - Kanal , am 3. Mai .".split()
+    ] == "In dem Nord - Ostsee - Kanal , an dem 3. Mai .".split()
     assert [text[word.start : word.end] for word in sentence.words[:3]] == ["Im", "Im", "Nord"]
     assert sentence.text == "Im Nord-Ostsee-Kanal, am 3. Mai."
     assert "1-2\tIm\t_\t_\t_\t_\t_\t_\t_\tTokenRange=0:2\n" in sentence.to_conllu()
