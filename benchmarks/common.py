@@ -8,6 +8,7 @@ import numpy
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike, NDArray
 
+from my_library.text.conllu import Sentence
 from my_library.text.corpora import resolve
 
 # Works that no model is trained on.
@@ -17,6 +18,15 @@ GSD_TEST = "corpus:ud-german-gsd/de_gsd-ud-test.conllu"
 
 def find(data_path: str) -> Path:
     return resolve(data_path, ()).files[0]
+
+
+def running_text(sentences: Iterable[Sentence]) -> str:
+    """A treebank's text, with only its paragraphs marked."""
+    text = ""
+    for sentence in sentences:
+        is_new = any(each.startswith(("# newpar", "# newdoc")) for each in sentence.comments)
+        text += ("\n\n" if is_new else " ") + sentence.surface()[0]
+    return text.strip()
 
 
 def f1(counts: ArrayLike) -> NDArray:

@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.common import GSD_TEST, print_table
+from benchmarks.common import GSD_TEST, print_table, running_text
 from my_library.parsing.reader import TreebankData, read_treebank
 
 SCORES = ("LAS", "UAS", "UPOS", "XPOS", "UFeats", "Lemmas", "Words", "Sentences")
@@ -32,16 +32,10 @@ def main() -> None:
     options.add_argument("--only", choices=["gold words", "raw text"])
     arguments, others = options.parse_known_args()
     sentences = read_treebank(TreebankData(arguments.treebank, documents=arguments.documents))
-    # Only the paragraphs that the treebank marks are marked in the text.
-    text = "".join(
-        ("\n\n" if any(c.startswith(("# newpar", "# newdoc")) for c in each.comments) else " ")
-        + each.surface()[0]
-        for each in sentences
-    )
     with tempfile.TemporaryDirectory() as folder:
         gold, raw = Path(folder, "gold.conllu"), Path(folder, "raw.txt")
         gold.write_text("".join(each.to_conllu() for each in sentences), encoding="utf-8")
-        raw.write_text(text.strip(), encoding="utf-8")
+        raw.write_text(running_text(sentences), encoding="utf-8")
         sources = {"gold words": gold, "raw text": raw}
         names = [arguments.only] if arguments.only else sources
         print_table(["", *SCORES], ([name, *score(gold, sources[name], others)] for name in names))

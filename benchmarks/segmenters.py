@@ -6,7 +6,7 @@ from itertools import accumulate
 from random import Random
 from typing import Any
 
-from benchmarks.common import UNSEEN_WORKS, difference, f1, find, print_table
+from benchmarks.common import UNSEEN_WORKS, difference, f1, find, print_table, running_text
 from my_library.nn.fields import get_record
 from my_library.nn.predictor import load_predictor
 from my_library.nn.scores import match
@@ -61,16 +61,6 @@ def peers(language: str) -> dict[str, Splitter]:
 
 def flat_splitter(model: SegmenterPredictor) -> Splitter:
     return lambda text: "".join(map(to_flat_sentences, model(text))).splitlines()
-
-
-def raw_text(treebank: str) -> tuple[str, list[str]]:
-    """A treebank's running text, with only its paragraphs marked, and its sentences."""
-    text, sentences = "", []
-    for sentence in read_conllu(find(treebank)):
-        is_new = any(each.startswith(("# newpar", "# newdoc")) for each in sentence.comments)
-        sentences.append(sentence.surface()[0])
-        text += ("\n\n" if is_new else " ") + sentences[-1]
-    return text.strip(), sentences
 
 
 def sentence_counts(found: Iterable[str], gold: list[str]) -> list[tuple[int, int, int]]:
@@ -140,7 +130,8 @@ def main() -> None:
     rows = ([name, f1(each), difference(each, counts[names[1]])] for name, each in counts.items())
     print_table(["system", "clause F1", "against the rules"], rows)
 
-    text, sentences = raw_text(treebank)
+    trees = list(read_conllu(find(treebank)))
+    text, sentences = running_text(trees), [each.surface()[0] for each in trees]
     splitters = {name: flat_splitter(model) for name, model in models.items()} | peers(language)
     counts = {name: sentence_counts(split(text), sentences) for name, split in splitters.items()}
     rows = ([name, f1(each), difference(each, counts[names[0]])] for name, each in counts.items())

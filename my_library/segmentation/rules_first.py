@@ -45,5 +45,5 @@ def _may_be_several(paragraph: Paragraph, sentence: Span) -> bool:
     return any(
         at not in cuts and before not in _OPENING and form[0].isalnum()
         for at, (before, form) in enumerate(pairwise(forms), sentence.start + 1)
-        if form in language.sentence_starts or before[0] in language.final_marks
+        if form in language.sentence_starts or language.is_terminal(before)
     )
