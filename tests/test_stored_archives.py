@@ -36,6 +36,8 @@ def test_version_1_gives_what_it_gave_when_it_was_released(name):
     found = my_library.load(FOLDER / "v1" / f"{name}.tar.gz", **options).predict(RELEASED["text"])
     for sentence in found.get("sentences", []):
         sentence.pop("chapter", None)
+    for event in found.get("events", []):
+        assert event.pop("type") is None
     expected = RELEASED["results"][name]
     for ours, theirs in zip(found.get("relations", []), expected.get("relations", []), strict=True):
         assert ours["score"] == pytest.approx(theirs["score"], abs=0.002)

@@ -17,12 +17,16 @@ MAX_EVENTS = 3000
 
 
 class Event(NamedTuple):
-    """A mention of an event. ``text`` is the document's ``text[start:end]``."""
+    """A mention of an event. ``text`` is the document's ``text[start:end]``.
+
+    ``type`` is a corpus's name for its kind, such as HiEve's ``Reporting``, if that is known.
+    """
 
     id: str
     start: int
     end: int
     text: str
+    type: str | None = None
 
     @property
     def span(self) -> tuple[int, int]:
@@ -88,7 +92,7 @@ def annotate(
 
 
 def _check_offsets(text: str, event: Event) -> None:
-    event_id, start, end, trigger = event
+    event_id, start, end, trigger, _ = event
     found = text[start:end]
     if not 0 <= start < end <= len(text):
         raise InputError(f"event {event_id} is at {start}:{end}, in a text of length {len(text)}")

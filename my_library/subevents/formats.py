@@ -65,7 +65,8 @@ def _from_hieve(file: File, root: Element) -> EventDocument:
     for element in root.iterfind("Events/EventMentionInfo"):
         fields = {child.tag: (child.text or "").strip() for child in element}
         start, trigger = int(fields["Position"]), fields["AnchorText"]
-        events.append(Event(fields["ID"], start, start + len(trigger), trigger))
+        end, kind = start + len(trigger), fields.get("Type") or None
+        events.append(Event(fields["ID"], start, end, trigger, kind))
     links: dict[str, Links] = {"SuperSub": [], "Coref": []}
     for element in root.iterfind("Relations/HierarchyRelationInfo"):
         fields = {child.tag: (child.text or "").strip() for child in element}
@@ -108,8 +109,9 @@ def _from_tsvx(file: File) -> EventDocument:
             match line.split("\t"):
                 case ["Text", *parts] if text is None:
                     text = "\t".join(parts)
-                case ["Event", event_id, trigger, _, start, *_]:
-                    events.append(Event(event_id, int(start), int(start) + len(trigger), trigger))
+                case ["Event", event_id, trigger, kind, start, *_]:
+                    end = int(start) + len(trigger)
+                    events.append(Event(event_id, int(start), end, trigger, kind or None))
                 case ["Relation", first, second, label, *_] if label in links:
                     links[label].append((first, second))
                 case _ if line.strip():

@@ -40,7 +40,7 @@ def _from_json(document: Document, record: dict[str, Any]) -> EventDocument:
             )
         source, target = (_to_id(each, key, f"relation {number}") for key in ("source", "target"))
         links[label].append((source, target))
-    _check_writable(name, *(event.id for event in events))
+    _check_writable(name, *events)
     if record.get("events") is None:
         return EventDocument.of(document, name)
     return annotate(document, events, links["parent-child"], links["coref"], name)
@@ -61,7 +61,8 @@ def _to_event(number: int, fields: dict[str, Any], text: str) -> Event:
     start, end = int(fields["start"]), int(fields["end"])
     if not isinstance(trigger := fields.get("text", text[start:end]), str):
         raise InputError(f"{owner} needs a string as its text")
-    return Event(_to_id({"id": f"e{number}"} | fields, "id", owner), start, end, trigger)
+    kind = None if fields.get("type") is None else _to_id(fields, "type", owner)
+    return Event(_to_id({"id": f"e{number}"} | fields, "id", owner), start, end, trigger, kind)
 
 
 def _is_whole(value: Any) -> bool:
@@ -74,9 +75,9 @@ def _to_id(fields: dict[str, Any], key: str, owner: str) -> str:
     return str(value)
 
 
-def _check_writable(*texts: str) -> None:
-    for text in texts:
-        check_characters(str(text))
+def _check_writable(*items: str | Event) -> None:
+    for item in items:
+        check_characters(f"{item.id} {item.type}" if isinstance(item, Event) else item)
 
 
 @Reader.register("maven_ere")
@@ -110,16 +111,16 @@ def _from_maven(record: dict[str, Any], source: str, file: File) -> EventDocumen
         text = text.rstrip(" ") + "\n\n"
     # The test file lists mentions without their chains.
     chains = record.get("events") or [
-        {"id": each["id"], "mention": [each]} for each in record.get("event_mentions", [])
+        each | {"mention": [each]} for each in record.get("event_mentions", [])
     ]
     events, corefs = [], []
     for chain in chains:
         for mention in chain["mention"]:
             words = spans[mention["sent_id"]][slice(*mention["offset"])]
             start, end = words[0][0], words[-1][1]
-            events.append(Event(mention["id"], start, end, text[start:end]))
+            events.append(Event(mention["id"], start, end, text[start:end], chain.get("type")))
             corefs.append((chain["mention"][0]["id"], mention["id"]))
     first = {chain["id"]: chain["mention"][0]["id"] for chain in chains}
     parents = [(first[a], first[b]) for a, b in record.get("subevent_relations", [])]
-    _check_writable(name := str(record.get("id", "")), text, *(event.id for event in events))
+    _check_writable(name := str(record.get("id", "")), text, *events)
     return annotate(file.plain_document(text, source), events, parents, corefs, name)

@@ -42,6 +42,12 @@ def test_one_article_in_every_format(path, encoding, tmp_path):
     ]
 
 
+@pytest.mark.parametrize("path", FLOODS[:2], ids=lambda path: path.suffix)
+def test_a_given_type_is_kept(subevents, path):
+    events = subevents(read_documents(path)[0]).to_json()["events"]
+    assert events[0]["type"] == "Occurrence"
+
+
 def test_ic():
     assert related(FOLDER / "ic.xml") == [
         "Gales parent-child tore",

@@ -21,6 +21,8 @@ MALFORMED = [
     ),
     ({"events": [EVENT | {"text": 1}]}, "event 1 needs a string as its text"),
     ({"events": [EVENT | {"id": [1]}]}, "event 1 needs a string or a whole number as its id"),
+    ({"events": [EVENT | {"type": [1]}]}, "event 1 needs a string or a whole number as its type"),
+    ({"events": [EVENT | {"type": "\ud800"}]}, "surrogate"),
     ({"relations": [{}]}, "expected the label"),
     ({"relations": [LINK | {"label": []}]}, "expected the label"),
     ({"relations": [{"label": "coref"}]}, "relation 1 needs a string or a whole number"),
