@@ -42,7 +42,7 @@ class Task:
 
     @classmethod
     def from_json(cls, values: Record) -> "Task":
-        numbered = {
+        numbered: Record = {
             k: {int(n): tuple(v) for n, v in values[k].items()} for k in ("words", "events")
         }
         return cls(**values | numbered)
@@ -207,7 +207,9 @@ def read_tasks(work: Path, batch: str) -> dict[str, Task | None]:
     tasks = {name: values and Task.from_json(values) for name, values in names.items()}
     if batch.startswith("held_out_second"):
         paths = work.glob("records/held_out/*.jsonl")
-        texts = {each["file"]: each.get("text") for path in paths for each in read_records(path)}
+        texts = {
+            each["file"]: each.get("text", "") for path in paths for each in read_records(path)
+        }
         for name in [name for name, task in tasks.items() if not task]:
             if name not in texts:
                 sys.exit(f"{name} is not written yet")

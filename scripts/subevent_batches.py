@@ -103,11 +103,13 @@ def write_rest(plan: list[Record]) -> None:
     table = resolve("corpus:ecbplus/ECBplus_coreference_sentences.csv", [".csv"]).files[0]
     for row in csv.DictReader(table.read_text(encoding="utf-8").splitlines()):
         checked[f"{row['Topic']}_{row['File']}"].append(int(row["Sentence Number"]))
-    texts, golds = [], []
+    texts: list[Record] = []
+    golds: list[Record] = []
     for name in sorted(ecbplus_files()):
         if name in used or name.split("_")[0] in held_out:
             continue
-        texts.append(blank := {"file": name, "events": None, "coref": None, "subevents": None})
+        blank: Record = {"file": name, "events": None, "coref": None, "subevents": None}
+        texts.append(blank)
         if (task := with_gold(_task(name, sorted(checked[name])))).events:
             events = [[first, *rest] for first, rest in sorted(task.events.items())]
             coref = [pair for chain in task.coref for pair in pairwise(chain)]

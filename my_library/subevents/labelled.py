@@ -6,7 +6,7 @@ The format is specified in training_data/subevents/README.md.
 import os
 import re
 import tarfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
 from pathlib import PurePath
@@ -39,9 +39,8 @@ class Article(NamedTuple):
 
 @dataclass
 class LabelledDocument(EventDocument):
-    """``types`` is by event id. Without ``has_subevents``, a missing link says nothing."""
+    """Without ``has_subevents``, a missing link says nothing."""
 
-    types: dict[str, str] = field(default_factory=dict)
     has_subevents: bool = True
 
 
@@ -62,21 +61,18 @@ def _to_document(record: dict[str, Any], source: str, file: File) -> EventDocume
     document = file.plain_document(text, source)
     if record["events"] is None:
         return EventDocument.of(document, name)
-    events, types = [], {}
+    events = []
     for entry in record["events"]:
         first, last, kind = entry if isinstance(entry, list) else (entry, entry, None)
         if not is_written and not {first, last} <= words.keys():
             raise InputError(f"{name} has no words from {first} to {last}")
         start, end = (first, last) if is_written else (words[first][0], words[last][1])
-        events.append(Event(str(first), start, end, text[start:end]))
-        if kind:
-            types[str(first)] = kind
+        events.append(Event(str(first), start, end, text[start:end], kind))
     parents, corefs = (
         [(str(a), str(b)) for a, b in record[key] or []] for key in ("subevents", "coref")
     )
     return LabelledDocument(
         **vars(annotate(document, events, parents, corefs, name)),
-        types=types,
         has_subevents=record["subevents"] is not None,
     )
 

@@ -62,7 +62,7 @@ def test_an_answer_on_ecbplus_becomes_a_document(load):
         'Mayor steps down\n\n"I didn\'t wait," she said of the 2.5-hour trial (her exit).'
     )
     assert [event.text for event in document.events] == ["steps down", "said", "trial", "exit"]
-    assert document.types["19"] == "Reporting"
+    assert document.events[1].type == "Reporting"
     assert (document.coref_links, document.subevent_links) == ([(0, 3)], [(2, 3)])
 
 
