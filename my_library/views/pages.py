@@ -1,4 +1,4 @@
-"""Self-contained HTML. Jinja escapes all text, and a page runs no script and makes no request."""
+"""Self-contained HTML. Jinja escapes all text, and a saved page makes no request."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -12,6 +12,7 @@ from my_library.segmentation.stylometry import MEASURES
 from my_library.subevents.hierarchy import Event, EventHierarchy
 from my_library.views.arcs import lay_out_arcs
 from my_library.views.formats import cluster_label, whole_words
+from my_library.views.scripts import allowed_scripts, script
 
 _TASKS = {SentenceTree: "segment", ParsedSentence: "parse", EventHierarchy: "subevents"}
 
@@ -55,6 +56,8 @@ def _environment() -> Any:
         lay_out_arcs=lay_out_arcs,
         cluster_label=cluster_label,
         whole_words=whole_words,
+        script=script,
+        allowed_scripts=allowed_scripts,
         measures=MEASURES,
     )
     return environment
