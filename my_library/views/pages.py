@@ -9,9 +9,9 @@ from my_library.drawable import Drawable, to_html
 from my_library.parsing.analysis import ParsedSentence
 from my_library.segmentation.nodes import Node, SentenceTree
 from my_library.segmentation.stylometry import MEASURES
-from my_library.subevents.hierarchy import Event, EventHierarchy
+from my_library.subevents.hierarchy import EventHierarchy
 from my_library.views.arcs import lay_out_arcs
-from my_library.views.formats import cluster_label, whole_words
+from my_library.views.events import lay_out_events
 from my_library.views.scripts import allowed_scripts, script
 
 _TASKS = {SentenceTree: "segment", ParsedSentence: "parse", EventHierarchy: "subevents"}
@@ -29,17 +29,6 @@ def _runs(node: Node) -> Iterator[str | Node]:
     yield text
 
 
-def _passages(result: EventHierarchy) -> Iterator[list[str | Event]]:
-    """Each passage's events, and the text between them. Of events that overlap, the first shows."""
-    for position, end in result.segments:
-        passage: list[str | Event] = []
-        for event in result.events:
-            if position <= event.start < end:
-                passage += [result.text[position : event.start], event]
-                position = event.end
-        yield [*passage, result.text[position:end]]
-
-
 def _group(records: Sequence[Any], field: str) -> list[tuple[Any, list[Any]]]:
     return [(key, list(run)) for key, run in groupby(records, lambda each: getattr(each, field))]
 
@@ -51,11 +40,9 @@ def _environment() -> Any:
     environment = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)
     environment.globals.update(
         runs=_runs,
-        passages=_passages,
         group=_group,
         lay_out_arcs=lay_out_arcs,
-        cluster_label=cluster_label,
-        whole_words=whole_words,
+        lay_out_events=lay_out_events,
         script=script,
         allowed_scripts=allowed_scripts,
         measures=MEASURES,
