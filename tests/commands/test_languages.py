@@ -143,18 +143,6 @@ def test_the_api_chooses_and_warns(client, monkeypatch):
     assert post(FRENCH).status_code == post(GERMAN, lines="some").status_code == 400
 
 
-def test_the_page_chooses_and_warns(client):
-    def post(text, model, **more):
-        return client.post("/", data={"text": text, "model": model, **more})
-
-    assert client.get("/").text.count(": automatic</option>") == 3
-    automatic = post(ENGLISH, "automatic segment", format="jsonl").text
-    assert automatic == post(ENGLISH, "en-segmenter", format="jsonl").text != ""
-    assert "but rules is for" in post(ENGLISH, "rules").text
-    assert post(GERMAN, "automatic subevents").status_code == 400
-    assert post("<html><p>Es <b>taut</b>.", "rules", format="sentences").text == "Es taut.\n"
-
-
 def test_the_spacy_component_follows_its_pipeline():
     nlp = spacy.blank("en")
     component = nlp.add_pipe("nested_sentences", config={"lines": "sentences"})

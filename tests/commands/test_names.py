@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from my_library.commands.serve import Models
+from my_library.commands.server.models import Models
 from my_library.views.formats import WRITERS
 from tests.support import ARTICLES, ROOT, allennlp, run
 

@@ -1,6 +1,7 @@
 import pytest
 
-from my_library.commands.serve import MAX_REQUEST_BYTES, create_app
+from my_library.commands.serve import create_app
+from my_library.commands.server.sources import MAX_TEXT_BYTES
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +34,7 @@ def test_given_archives_are_offered_under_their_task(client, trained):
         ("/api/segment", '{"text": 1}', 400, 'a string under "text"'),
         ("/api/segment?model=model.tar.gz", '{"text": ""}', 400, "expected one of the models"),
         ("/api/parse?model=rules", '{"text": ""}', 400, "expected one of the models de-parser"),
-        ("/api/segment", " " * (MAX_REQUEST_BYTES + 1), 413, "5,000,000 bytes"),
+        ("/api/segment", " " * (MAX_TEXT_BYTES + 1), 413, "5,000,000 bytes"),
     ],
     ids=["no json", "no text", "a path as model", "wrong task", "too large"],
 )
@@ -60,9 +61,11 @@ def test_other_host_names_are_refused(client):
 )
 def test_only_the_own_page_and_other_programs_may_post(client, origin, status):
     options = {"base_url": "http://127.0.0.1:8000", "headers": {"Origin": origin} if origin else {}}
-    form = client.post("/", data={"text": "Ja.", "model": "rules"}, **options)
+    options["headers"] |= {"Accept": "application/json"}
+    form = client.post("/", data={"text": "Ja.", "task": "segment", "segment": "rules"}, **options)
     api = client.post("/api/segment?model=rules", json={"text": "Ja."}, **options)
     assert form.status_code == api.status_code == status
+    assert client.post("/analyses/any/cancel", **options).status_code == max(status, 303)
 
 
 @pytest.mark.parametrize(
