@@ -15,10 +15,12 @@
       std.get(encoder, 'encoders', []),
       std.get(encoder, 'token_indexers', {}),
     );
+    local languages = import 'languages.libsonnet';
     local found = indexers(std.get(model, 'word_encoder', {}));
     {
       type: type,
-      [if language != null then 'language']: (import 'languages.libsonnet').get(language),
+      [if language != null then 'language']:
+        if type == 'segments' then languages.for_segmenter(language) else languages.get(language),
       [if found != {} then 'token_indexers']: found,
     },
 

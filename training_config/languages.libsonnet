@@ -27,9 +27,10 @@ local any = {
   // Abbreviations that may end a sentence. The rules let them if one of sentence_starts follows.
   abbreviations: [],
   // Capitalised, these words mostly begin a sentence, even after an initial or no mark at all.
-  // Without any, a segmenter may begin a sentence at every capital.
+  // Without any, a segmenter with no outliner may begin a sentence at every capital.
   sentence_starts: [],
-  // They show that a name after a quoted "?" or "!" begins no sentence.
+  // They show where a new speaker begins. Unless `verb_comes_first` is set, as for »Wer?« rief Anna,
+  // they also show that a name after a quoted "?" or "!" begins no sentence.
   saying_verbs: [],
   // Endings that a parser makes words of their own, and whether after a name too.
   clitics: [],
@@ -108,6 +109,35 @@ local own = {
   },
 };
 
+// What only a segmenter needs, on top of the lists above. The imports are the abbreviations that
+// spaCy and sacremoses know.
+local for_segmenters = {
+  de: {
+    abbreviations+: import 'my_library/abbreviations/de',
+    never_final+: words('DR PROF med rer phil jur Urt Beschl Rn Rdnr Ziff Aufl Bde Tab'),
+    sentence_starts+: words('Hatte Hätte Kaum Später Sofort Plötzlich Endlich Freilich Niemand Vielleicht Wäre'),
+    verb_comes_first: true,
+    saying_verbs: words(|||
+      antwortete begann bemerkte dachte entgegnete erklärte erwiderte flüsterte fragt fragte fuhr meint
+      meinte murmelte rief ruft sagt sagte schrie seufzte sprach stammelte versetzte wiederholte
+    |||),
+    elisions+: words('m nem nauf naus nein raus rein'),
+  },
+  en: {
+    abbreviations+: (import 'my_library/abbreviations/en') + words(|||
+      Ave Blvd Dept Esq Rd approx ch chap ed eds eq est ext fig figs ibid no para sec viz vol vols
+    |||),
+    never_final+: words('DR MR MRS'),
+    saying_verbs+: words(|||
+      began continued declared demanded echoed gasped groaned growled inquired insisted interrupted
+      laughed murmured muttered observed pleaded protested remarked repeated retorted returned
+      roared screamed sighed snapped sobbed stammered suggested thought urged wondered wrote yelled
+    |||),
+    elisions+: words('Em Tis Twas Twere Twill Twould bout cause cept cos d gainst ll m n neath re t ve til till twere twill twixt twould')
+               + ['%02d' % year for year in std.range(0, 99)] + ['%d0s' % decade for decade in std.range(0, 9)],
+  },
+};
+
 {
   // The code that begins the name of a UD treebank's file, as in fr_sequoia-ud-train.conllu.
   of_treebank(data)::
@@ -119,4 +149,7 @@ local own = {
   // `language` is a code, or an object that is used as it is, such as `get('de') + { ... }`.
   get(language)::
     if std.isString(language) then any + std.get(own, language, {}) + { code: language } else language,
+
+  for_segmenter(language)::
+    if std.isString(language) then $.get(language) + std.get(for_segmenters, language, {}) else language,
 }

@@ -38,6 +38,7 @@ class Language(FromParams):
     symbols: set[str] | None = None
     repeated_marks: str = ""
     multiword_tokens: dict[str, list[str]] | None = None
+    verb_comes_first: bool = False
 
     def __post_init__(self) -> None:
         if self.tokenizer not in ("rules", "spacy"):
@@ -65,6 +66,16 @@ class Language(FromParams):
         ['»', "Geht's", ',', 'Dr.', 'Lorenz', '?', '«']
         """
         return self._tokenize(text, start, len(text) if end is None else end)
+
+    @cached_property
+    def paired_marks(self) -> frozenset[str]:
+        """Every quote and bracket."""
+        return frozenset(self.quotation_pairs).union(*self.quotation_pairs.values(), "()[]{}")
+
+    def is_abbreviation(self, word: str) -> bool:
+        """Whether a word is listed as it is, with a small first letter, or if in capitals."""
+        listed = self.abbreviations
+        return word in listed or word.lower() in listed or word.isupper() and word.title() in listed
 
     def is_terminal(self, form: str) -> bool:
         return form[0] in self.final_marks and is_punctuation(form)
