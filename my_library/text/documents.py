@@ -14,7 +14,7 @@ from my_library.text.gutenberg import find_books
 from my_library.text.identify import identify_language, normalize_code
 from my_library.text.lines import LINE_MODES, find_pieces
 from my_library.text.page_numbers import blank, find_page_numbers
-from my_library.text.pieces import Kind, Piece
+from my_library.text.pieces import Kind, Markup, Piece
 
 BODY_KINDS = ("paragraph", "heading", "verse")
 # As scans and old prints break a word.
@@ -38,6 +38,8 @@ class Document:
     ``sentences``, one for each block, and a document from JSON has its whole ``record``.
     ``stated_language`` is the user's word, and ``declared_language`` the file's.
     ``page_numbers`` are spans of a plain text that are not read, even inside a block.
+    ``markup`` has, block by block, TEI's ``<s>`` as ``"S"``, ``<said>`` as ``"speech"`` or
+    ``"indirect"``, and ``<seg>`` and ``<cl>`` by their type.
     """
 
     source: str | None
@@ -51,6 +53,7 @@ class Document:
     sentences: list[Sentence] | None = None
     record: dict[str, Any] | None = None
     page_numbers: tuple[tuple[int, int], ...] = ()
+    markup: tuple[Markup, ...] = ()
 
     @classmethod
     def from_text(

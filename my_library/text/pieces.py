@@ -2,11 +2,19 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Kind = Literal["paragraph", "heading", "verse", "note", "front", "back"]
 
 _FINAL_MARK = re.compile(r"""[.!?…。！？](?:\s?["'«»‹›“”‘’)\]_*–—-])*\Z|[–—-]["«»“”’]\Z""")
+
+
+class Markup(NamedTuple):
+    """A stretch of text that its file marks, from the first letter or digit to the last."""
+
+    label: str
+    start: int
+    end: int
 
 
 @dataclass(slots=True)
@@ -15,7 +23,8 @@ class Piece:
 
     A heading has a ``level``, where 1 is the highest. ``is_chapter`` says that a chapter is known
     to begin here. ``gap`` counts the blank lines above, and text that is centred or bold
-    ``is_set_off``. ``start`` is the offset of ``text`` in the document.
+    ``is_set_off``. ``start`` is the offset of ``text`` in the document, and ``markup``
+    counts from there.
     """
 
     text: str
@@ -27,6 +36,7 @@ class Piece:
     is_page_end: bool = False
     start: int = 0
     chapter: int = 0
+    markup: tuple[Markup, ...] = ()
 
 
 def ends_sentence(text: str) -> bool:

@@ -11,8 +11,9 @@ from my_library.text.documents import BODY_KINDS, Document, join_names, to_block
 from my_library.text.gutenberg import Book, find_books
 from my_library.text.headings import name_division
 from my_library.text.lines import find_pieces, is_item
-from my_library.text.pieces import Kind, Piece, ends_sentence
+from my_library.text.pieces import Kind, Markup, Piece, ends_sentence
 from my_library.text.readers.base import File
+from my_library.text.readers.marked import Mark, MarkedText, place_markup, strip_parts
 
 # In a block's raw text, "\n" is where a line happened to end, and these mean more.
 BREAK = "\u2028"
@@ -38,6 +39,7 @@ class Builder:
         self._parts: list[str] = []
         self._asides: list[Piece] = []
         self._open_quotes = 0
+        self._marks: tuple[Mark, ...] = ()
 
     @property
     def kind(self) -> Kind:
@@ -45,7 +47,7 @@ class Builder:
 
     def add(self, text: str | None) -> None:
         if text:
-            self._parts.append(text)
+            self._parts.append(MarkedText(text, self._marks) if self._marks else text)
 
     def add_lines(self, text: str) -> None:
         """Text whose line breaks count as in a plain text."""
@@ -78,13 +80,22 @@ class Builder:
         self._role = outer
 
     @contextmanager
+    def marked(self, label: str) -> Iterator[None]:
+        """Text that is to be found in the document's ``markup``."""
+        outer, self._marks = self._marks, (*self._marks, Mark(label))
+        yield
+        self._marks = outer
+
+    @contextmanager
     def aside(self, kind: Kind = "note") -> Iterator[None]:
         """Text that interrupts a block, and so is put after it."""
         outer = self.pieces, self._parts, self._asides, self._role, self.gap, self.is_chapter
         self.pieces, self._parts, self._asides, self.is_chapter = self._asides, [], [], False
         self._role = Piece("", kind if self.kind in BODY_KINDS else self.kind)
+        marks, self._marks = self._marks, ()
         yield
         self._end_block()
+        self._marks = marks
         self.pieces, self._parts, self._asides, self._role, self.gap, self.is_chapter = outer
 
     @contextmanager
@@ -98,12 +109,18 @@ class Builder:
         yield
         self._open_quotes -= 1
         inner = "".join(self._parts[first:])
-        if words := inner.strip():
-            self._parts[first:] = [inner.replace(words, opening + words + closing, 1)]
+        if inner.strip():
+            self._parts[first:] = [
+                inner[: len(inner) - len(inner.lstrip())] + opening,
+                *strip_parts(self._parts[first:]),
+                closing + inner[len(inner.rstrip()) :],
+            ]
 
     def _end_block(self) -> None:
         if self._parts:
-            for piece in self._split(_clean("".join(self._parts), self.kind, self.file.lines)):
+            pieces = self._split(_clean("".join(self._parts), self.kind, self.file.lines))
+            place_markup(self._parts, pieces)
+            for piece in pieces:
                 if self.is_chapter and piece.kind in BODY_KINDS:
                     piece.is_chapter, self.is_chapter = True, False
                 self.pieces.append(piece)
@@ -158,6 +175,11 @@ class Builder:
             stated_language=self.file.language,
             declared_language=language,
             lines=self.file.lines,
+            markup=tuple(
+                Markup(label, piece.start + start, piece.start + end)
+                for piece in pieces
+                for label, start, end in piece.markup
+            ),
         )
 
 
@@ -198,7 +220,7 @@ def _join(pieces: list[Piece]) -> str:
 
 def _clip(pieces: list[Piece], book: Book) -> list[Piece]:
     return [
-        replace(piece, text=text)
+        replace(piece, text=text, markup=piece.markup if text == piece.text else ())
         for piece in pieces
         if piece.start < book.end
         if (text := piece.text[max(book.start - piece.start, 0) : book.end - piece.start].strip())

@@ -34,6 +34,8 @@ _TYPES: dict[Kind, list[str]] = {
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _RENDITIONS = ("rend", "rendition", "style")
 _MARKS = re.compile(r"""(?<!un)(?<!no)(?<!no[-_ ])quot|\b(?:[lr]?[ds]quo?|[ds]q|pre ?\()|[»«„“"]""")
+# An attribute that no file can have, for the label of an element in the markup.
+_LABEL = " label"
 _NOTE_MARK = re.compile(r"[\[(](?:\d{1,4}|\w)[\])]|[*†‡]+\)?|\d{1,4}\)")
 
 
@@ -53,6 +55,7 @@ class TeiReader(Reader):
         works = [each for each in root.iter() if each.tag in ("TEI", "TEI.2")]
         for number, work in enumerate(works, start=1):
             builder = Builder(file)
+            _find_labels(work)
             _find_quotations(work, root)
             for text in work.findall("text") or work.findall("sourceDoc"):
                 _divide_lone_paragraph(text)
@@ -73,6 +76,19 @@ class TeiReader(Reader):
 def _name(author: Element) -> str:
     parts = [text_of(each) for tag in ("forename", "surname") for each in author.iter(tag)]
     return " ".join(parts) or text_of(author)
+
+
+def _find_labels(work: Element) -> None:
+    """Sentences, speech and typed segments, from which a segmenter can learn."""
+    for element in work.iter():
+        if element.tag == "s":
+            element.set(_LABEL, "S")
+        elif element.tag in ("seg", "cl"):
+            element.set(_LABEL, element.get("type", ""))
+        elif element.tag == "said":
+            is_direct = "direct" in element.get("mode", "direct").split()
+            is_direct &= element.get("direct") != "false"
+            element.set(_LABEL, "speech" if is_direct else "indirect")
 
 
 def _find_quotations(work: Element, root: Element) -> None:
@@ -121,7 +137,8 @@ def _add(element: Element, builder: Builder, depth: int) -> None:
         for note in element.iterfind("note"):
             _add(note, builder, depth)
     else:
-        with _context(element, builder, depth):
+        label = element.get(_LABEL)
+        with _context(element, builder, depth), builder.marked(label) if label else nullcontext():
             _add_content(element, builder, depth + bool(_DIVISION.fullmatch(tag)))
 
 
