@@ -1,27 +1,37 @@
-"""The bundled segmenters against gold UD trees, damaged text, and flat sentence splitters."""
+"""The bundled segmenters against gold clauses, speech and sentences, with peers beside them."""
 
 import argparse
-from collections.abc import Callable, Iterable
-from itertools import accumulate
+from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
 from random import Random
 from typing import Any
 
-from benchmarks.common import UNSEEN_WORKS, difference, f1, find, print_table, running_text
+from benchmarks import segment_scores as scores
+from benchmarks.common import UNSEEN_WORKS, difference, f1, print_table, running_text
 from my_library.nn.fields import get_record
 from my_library.nn.predictor import load_predictor
 from my_library.nn.scores import match
-from my_library.segmentation.damage import choose_mark, remove_token
-from my_library.segmentation.metrics import brackets, clauses
+from my_library.parsing.predictor import ParserPredictor
+from my_library.segmentation.metrics import brackets
 from my_library.segmentation.predictor import Segmented, SegmenterPredictor
-from my_library.segmentation.spans import SEG, Paragraph, walk
-from my_library.text.conllu import read_conllu
-from my_library.views.formats import to_flat_sentences
+from my_library.segmentation.spans import SEG, Paragraph, shifted, walk
+from my_library.text.conllu import Sentence, read_conllu
+from my_library.text.corpora import resolve
+from my_library.text.documents import Document
+from my_library.text.pairing import pair_marks
+from my_library.text.tokens import Token
 
+# Each treebank's files, and the list of its documents.
 TREEBANKS = {
-    "de": "corpus:ud-german-gsd/de_gsd-ud-{}.conllu",
-    "en": "corpus:ud-english-ewt/en_ewt-ud-{}.conllu",
+    "de": {"GSD": ("corpus:ud-german-gsd/de_gsd-ud-{}.conllu", "")},
+    "en": {
+        "EWT": ("corpus:ud-english-ewt/en_ewt-ud-{}.conllu", ""),
+        "GUM": ("corpus:ud-english-gum/sources", "corpus:ud-english-gum/file-lists/files.{}"),
+    },
 }
-Splitter = Callable[[str], Iterable[str]]
+# The relations of spaCy's English model, which are not UD's.
+_SPACY_RELATIONS = {"relcl": "acl", "csubjpass": "csubj"}
+Models = dict[str, SegmenterPredictor]
 
 
 def read_gold(model: SegmenterPredictor, data_path: Any) -> list[Paragraph]:
@@ -29,13 +39,11 @@ def read_gold(model: SegmenterPredictor, data_path: Any) -> list[Paragraph]:
 
 
 def segment(model: SegmenterPredictor, paragraphs: list[Paragraph]) -> list[Paragraph]:
-    found = model.segment(
-        Segmented(0, 0, "", each.tokens, [], each.language) for each in paragraphs
-    )
+    found = model.segment(Segmented.of("", each._replace(sentences=[])) for each in paragraphs)
     return [each.paragraph for each in found]
 
 
-def peers(language: str) -> dict[str, Splitter]:
+def peers(language: str) -> dict[str, scores.Splitter]:
     import pysbd
     from somajo import SoMaJo
     from syntok import segmenter as syntok
@@ -46,9 +54,11 @@ def peers(language: str) -> dict[str, Splitter]:
             "".join(token.original_spelling or token.text for token in sentence)
             for sentence in somajo.tokenize_text(text.split("\n\n"))
         ),
+        # On a whole text, its time is quadratic.
         "syntok": lambda text: (
             "".join(token.spacing + token.value for token in sentence)
-            for paragraph in syntok.analyze(text)
+            for block in text.split("\n\n")
+            for paragraph in syntok.analyze(block)
             for sentence in paragraph
         ),
         "pySBD": lambda text: (
@@ -59,48 +69,99 @@ def peers(language: str) -> dict[str, Splitter]:
     }
 
 
-def flat_splitter(model: SegmenterPredictor) -> Splitter:
-    return lambda text: "".join(map(to_flat_sentences, model(text))).splitlines()
+def spacy_clauses(texts: Sequence[str]) -> Iterator[scores.Clauses]:
+    import spacy
+
+    for doc in spacy.load("en_core_web_sm").pipe(texts):
+        arcs = [
+            (
+                (token.idx, token.idx + len(token)),
+                0 if token.head == token else token.head.i + 1,
+                _SPACY_RELATIONS.get(token.dep_, token.dep_),
+                token.is_punct,
+            )
+            for token in doc
+        ]
+        yield scores.clauses_of_tree(doc.text, arcs)[0]
 
 
-def sentence_counts(found: Iterable[str], gold: list[str]) -> list[tuple[int, int, int]]:
-    """Both ends must be right, counting all characters but white space. One row a gold sentence."""
+def parser_clauses(name: str, texts: Sequence[str]) -> Iterator[scores.Clauses]:
+    parser = load_predictor(name, ParserPredictor)
+    documents = (Document.from_text(text, lines="sentences") for text in texts)
+    for text, sentences in zip(texts, parser.pipe(documents), strict=True):
+        words = [word for sentence in sentences[:1] for word in sentence.words]
+        arcs = [((w.start, w.end), w.head, w.deprel, w.upos == "PUNCT") for w in words]
+        yield scores.clauses_of_tree(text, arcs)[0]
 
-    def spans(sentences: Iterable[str]) -> list[tuple[int, int]]:
-        ends = list(accumulate(filter(None, (len("".join(each.split())) for each in sentences))))
-        return list(zip([0, *ends], ends, strict=False))
 
-    ours, theirs = spans(found), spans(gold)
-    assert ours[-1][1] == theirs[-1][1], "the splitter changed the text"
-    return [match([each for each in ours if a <= each[0] < b], [(a, b)]) for a, b in theirs]
+def compare(title: str, counts: dict[str, scores.Counts], **columns: list[float]) -> None:
+    """The first system is our model."""
+    ours = next(iter(counts.values()))
+    rows = [
+        [name, f1(each), "" if each is ours else difference(each, ours), *others]
+        for (name, each), *others in zip(counts.items(), *columns.values(), strict=True)
+    ]
+    print_table(["system", title, "against our model", *columns], rows)
+
+
+def compare_on_treebank(name: str, trees: list[Sentence], models: Models, language: str) -> None:
+    texts = [each.surface()[0] for each in trees]
+    found = {model: scores.found_clauses(each, texts) for model, each in models.items()}
+    found[f"{language}-parser"] = parser_clauses(f"{language}-parser", texts)
+    if language == "en" and find_spec("en_core_web_sm"):
+        found["spaCy en_core_web_sm"] = spacy_clauses(texts)
+    results = {system: scores.clause_counts(each, trees) for system, each in found.items()}
+    counts = {system: each[0] for system, each in results.items()}
+    compare(f"clause F1, {name}", counts, kind=[each[1] for each in results.values()])
+
+    splitters = {model: scores.flat_splitter(each) for model, each in models.items()}
+    text = running_text(trees)
+    counts = {
+        system: scores.sentence_counts(split(text), texts)
+        for system, split in (splitters | peers(language)).items()
+    }
+    compare(f"flat sentence F1, {name}", counts)
+
+
+def speech_corpora(language: str, part: str) -> dict[str, list]:
+    """LitBank has no split. Every fourth excerpt serves for development."""
+    if language == "de":
+        files = resolve(f"corpus:redewiedergabe/{part}", [".xml"]).files
+        return {"Redewiedergabe": list(map(scores.redewiedergabe, files))}
+    files = sorted(resolve("corpus:litbank-quotations", [".txt"]).files)
+    excerpts = list(map(scores.litbank, files))
+    if part == "dev":
+        return {"LitBank": excerpts[::4]}
+    rest = [each for at, each in enumerate(excerpts) if at % 4]
+    return {"LitBank": excerpts, "LitBank without the development quarter": rest}
+
+
+def _without(paragraph: Paragraph, index: int) -> Paragraph:
+    """Take a mark out, leaving no gap that would show where it was."""
+    tokens = paragraph.tokens
+    width = tokens[index].end - tokens[index].start
+    rest = [Token(form, start - width, end - width) for form, start, end in tokens[index + 1 :]]
+    sentences = shifted(paragraph.sentences, index, -1)
+    return paragraph._replace(tokens=tokens[:index] + rest, sentences=sentences)
 
 
 def damage_scores(model: SegmenterPredictor) -> list[Any]:
     """F1 on the paragraphs that have a mark, whole and without one. Its own SEG is not scored."""
     random, whole, damaged, lost = Random(0), [], [], []
     for paragraph in read_gold(model, UNSEEN_WORKS):
-        if (mark := choose_mark(paragraph, random)) is not None:
+        if pairs := list(pair_marks(paragraph.tokens, paragraph.language).pairs.items()):
+            first, last = random.choice(pairs)
             whole.append(paragraph)
-            damaged.append(remove_token(paragraph, mark))
-            spans = list(walk(paragraph.sentences))
-            own = [
-                at for at, s in enumerate(spans) if s.label == SEG and mark in (s.start, s.end - 1)
-            ]
-            lost.append(own[-1] if own else None)
+            damaged.append(_without(paragraph, random.choice([first, last])))
+            spans = [span[:3] for span in walk(paragraph.sentences)]
+            lost.append([at for at, span in enumerate(spans) if span == (SEG, first, last + 1)])
     results = []
     for gold in (whole, damaged):
         counts = []
-        for theirs, ours, at in zip(gold, segment(model, gold), lost, strict=True):
-            expected = brackets(theirs.tokens, theirs.sentences)
-            unscored = None if at is None else expected[at]
-            counts.append(
-                match(
-                    *(
-                        [b for b in each if b != unscored]
-                        for each in (brackets(ours.tokens, ours.sentences), expected)
-                    )
-                )
-            )
+        for theirs, ours, own in zip(gold, segment(model, gold), lost, strict=True):
+            both = [brackets(each.tokens, each.sentences) for each in (ours, theirs)]
+            unscored = [both[1][at] for at in own]
+            counts.append(match(*([b for b in each if b not in unscored] for each in both)))
         results.append(counts)
     return [*map(f1, results), difference(results[1], results[0])]
 
@@ -111,32 +172,20 @@ def main() -> None:
     parser.add_argument("--part", choices=["dev", "test"], default="test")
     parser.add_argument("--model", help="an archive to score in place of the bundled model")
     arguments = parser.parse_args()
-    language = arguments.language
+    language, part = arguments.language, arguments.part
     names = [
         arguments.model or f"{language}-segmenter",
         "rules" if language == "de" else "en-rules",
     ]
     models = {name: load_predictor(name, SegmenterPredictor) for name in names}
-    treebank = TREEBANKS[language].format(arguments.part)
 
-    gold = read_gold(models[names[0]], treebank)
-    counts = {
-        name: [
-            match(clauses(a.tokens, a.sentences), clauses(b.tokens, b.sentences))
-            for a, b in zip(segment(model, gold), gold, strict=True)
-        ]
-        for name, model in models.items()
-    }
-    rows = ([name, f1(each), difference(each, counts[names[1]])] for name, each in counts.items())
-    print_table(["system", "clause F1", "against the rules"], rows)
-
-    trees = list(read_conllu(find(treebank)))
-    text, sentences = running_text(trees), [each.surface()[0] for each in trees]
-    splitters = {name: flat_splitter(model) for name, model in models.items()} | peers(language)
-    counts = {name: sentence_counts(split(text), sentences) for name, split in splitters.items()}
-    rows = ([name, f1(each), difference(each, counts[names[0]])] for name, each in counts.items())
-    print_table(["system", "flat sentence F1", "against our model"], rows)
-
+    for name, (path, documents) in TREEBANKS[language].items():
+        files = resolve(path.format(part), [".conllu"], documents.format(part)).files
+        trees = [sentence for file in files for sentence in read_conllu(file)]
+        compare_on_treebank(name, trees, models, language)
+    for name, excerpts in speech_corpora(language, part).items():
+        counts = {model: scores.speech_counts(each, excerpts) for model, each in models.items()}
+        compare(f"speech F1, {name}", counts)
     if language == "de":
         rows = ([name, *damage_scores(model)] for name, model in models.items())
         print_table(["system", "F1, whole", "F1, one mark lost", "change"], rows)

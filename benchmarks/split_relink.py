@@ -17,8 +17,8 @@ from my_library.parsing.predictor import ParserPredictor
 from my_library.parsing.reader import TreebankData, read_treebank
 from my_library.parsing.relink import Relinker
 from my_library.parsing.split import Split, paper_selects, split
-from my_library.segmentation.rules import Range
 from my_library.segmentation.ud_teacher import find_clauses
+from my_library.text.pairing import Range
 
 PAPER = {
     "roots": "SubRootsLikeOrgParseIfPossible",

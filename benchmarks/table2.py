@@ -21,7 +21,7 @@ from my_library.segmentation.spans import SEG, Paragraph, depth, walk
 def by_sentence(gold: list[Paragraph], found: list[Paragraph]) -> list[tuple[int, int, int]]:
     """Bracket counts for each gold sentence, which is given the found brackets that start in it."""
     counts = []
-    for (tokens, sentences, _), ours in zip(gold, found, strict=True):
+    for (tokens, sentences, *_), ours in zip(gold, found, strict=True):
         candidates = brackets(ours.tokens, ours.sentences)
         for each in sentences:
             own = [b for b in candidates if each.start <= b[1] < each.end + (each is sentences[-1])]
@@ -46,8 +46,8 @@ def main() -> None:
         seconds = time.perf_counter() - started
         counts = curves[config["model"]["type"]] = by_sentence(gold, found)
         clause_counts = [
-            match(clauses(a.tokens, a.sentences), clauses(b.tokens, b.sentences))
-            for a, b in zip(found, gold, strict=True)
+            match(*(list(clauses(each.tokens, each.sentences)) for each in pair))
+            for pair in zip(found, gold, strict=True)
         ]
         scores = f1(counts), f1(by_sentence(unseen, segment(model, unseen))), f1(clause_counts)
         training = metrics["training_duration"].partition(".")[0]

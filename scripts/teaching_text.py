@@ -1,6 +1,6 @@
 """The raw text that teachers label.
 
-Die Verwandlung, Tonio Kröger, Hesse and ELTeC stay out, for testing. So do the sentences of GSD's
+Die Verwandlung, Tonio Kröger, Hesse and the German ELTeC novels stay out, for testing. So do the sentences of GSD's
 development and test sets that also occur in its training text.
 """
 
@@ -30,6 +30,10 @@ GERMAN_BOOKS = {
     for name in names
 }
 ENGLISH_BOOKS = {name: f"gutenberg-english/{name}.txt" for name in ("11-0", "1342-0")}
+# Of ELTeC's three, the one by Rutherford stays out.
+ENGLISH_NOVELS = ENGLISH_BOOKS | {
+    name: f"eltec-tei/{name}.xml" for name in ("ENG18641_Stretton", "ENG18951_Ward")
+}
 
 
 def files(name: str, *suffixes: str) -> list[Path]:

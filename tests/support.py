@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from my_library.configs import load_language
 from my_library.segmentation.brackets import to_brackets
-from my_library.segmentation.spans import MAX_DEPTH
+from my_library.segmentation.spans import KINDS, MAX_DEPTH
 from my_library.subevents.records import with_events
 from my_library.text.readers import read
 
@@ -77,6 +77,18 @@ def outline(trees):
     return " ".join(map(draw, trees))
 
 
+def sketch(trees):
+    """Trees with { } for an S, ^ if it continues one, and [kind ] for a SEG."""
+
+    def draw(node):
+        inner = " ".join(map(draw, node.children))
+        if node.label == "S":
+            return "{" + "^" * (node.continues is not None) + inner + "}"
+        return f"[{node.kind} {inner}]" if node.children else node.form
+
+    return " ".join(map(draw, trees))
+
+
 def assert_valid_trees(text, trees, blocks=None):
     """The trees follow the scheme, and their leaves cover each non-space character once."""
     leaves = [leaf for tree in trees for leaf in tree.leaves()]
@@ -90,6 +102,8 @@ def assert_valid_trees(text, trees, blocks=None):
         assert tree.label == "S" and tree.depth <= MAX_DEPTH
         for node in tree.walk():
             assert bool(node.children) == (node.label in ("S", "SEG"))
+            assert node.kind in (KINDS if node.label == "SEG" else [None])
+            assert node.kind != "speech" or any(child.label == "S" for child in node.children)
             if node.children:
                 assert (node.start, node.end) == (node.children[0].start, node.children[-1].end)
                 assert node.label == "SEG" or all(child.label != "S" for child in node.children)

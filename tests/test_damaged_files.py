@@ -63,7 +63,6 @@ def test_damage(tmp_path_factory, reader, sample, random):
     for instance in instances:
         assert len(instance["words"]) > 0
         if reader is SEGMENTS:
-            tokens, sentences, _ = paragraph = instance["paragraph"].record
-            assert from_actions(Units(paragraph), to_actions(Units(paragraph), sentences))[
-                -1
-            ].end == len(tokens)
+            units = Units.at_punctuation(paragraph := instance["paragraph"].record)
+            sentences = from_actions(units, to_actions(units, paragraph.sentences))
+            assert sentences[-1].end == len(paragraph.tokens)

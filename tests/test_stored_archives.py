@@ -35,7 +35,11 @@ def test_version_1_gives_what_it_gave_when_it_was_released(name):
     options = {"segmenter": str(FOLDER / "v1" / "rules.tar.gz")} if name == "parser" else {}
     found = my_library.load(FOLDER / "v1" / f"{name}.tar.gz", **options).predict(RELEASED["text"])
     for sentence in found.get("sentences", []):
-        sentence.pop("chapter", None)
+        nodes = [sentence]
+        for node in nodes:
+            nodes += node.get("children", [])
+            node.pop("chapter", None)
+            assert bool(node.pop("kind", None)) == (node.get("label") == "SEG")
     for event in found.get("events", []):
         assert event.pop("type") is None
     expected = RELEASED["results"][name]

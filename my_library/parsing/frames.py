@@ -4,11 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from my_library.segmentation.nodes import speech_in
-from my_library.segmentation.rules import Range
-from my_library.segmentation.spans import SEG, Span, walk
+from my_library.segmentation.spans import QUOTED, SEG, Span, walk
 from my_library.text.conllu import Sentence
-from my_library.text.marks import QUOTES
+from my_library.text.pairing import Range
 from my_library.text.tokens import Token
 
 
@@ -34,7 +32,7 @@ def with_segments(frame: Frame, tokens: Sequence[Token], sentences: Sequence[Spa
         )
         for sentence in sentences
         for span in walk(sentence.children)
-        if span.label == SEG and (speech_in(tokens, span) or not _is_quoted(tokens, span))
+        if span.label == SEG and span.kind != QUOTED
     )
     return frame._replace(
         segments=[(a, b) for a, b in dict.fromkeys(ranges) if 0 < b - a < len(starts)]
@@ -46,7 +44,3 @@ def overlapping(span: Span, start: int, end: int) -> Span:
     first = bisect_right(span.children, start, key=lambda child: child.end)
     last = bisect_left(span.children, end, key=lambda child: child.start)
     return span._replace(children=[overlapping(c, start, end) for c in span.children[first:last]])
-
-
-def _is_quoted(tokens: Sequence[Token], span: Span) -> bool:
-    return tokens[span.start].form in QUOTES and tokens[span.end - 1].form in QUOTES

@@ -23,7 +23,7 @@ from my_library.parsing.reader import TreebankReader
 from my_library.parsing.relink import Relinker, join_parts
 from my_library.parsing.sentences import own_segmenter
 from my_library.parsing.split import Split, paper_selects, split
-from my_library.parsing.words import WordSplitter
+from my_library.parsing.words import WordSplitter, spoken_offsets
 from my_library.segmentation.predictor import Segmented, SegmenterPredictor
 from my_library.text.conllu import Sentence
 from my_library.text.documents import Document
@@ -111,7 +111,8 @@ class ParserPredictor(TextPredictor[list[ParsedSentence]]):
         _check_stops(paragraph)
         if not (paragraph.is_sentence and (tokens := paragraph.tokens)):
             return self.word_splitter.frames(paragraph, self._may_split)
-        frame = self.word_splitter.frame(paragraph.text, tokens, 0, len(tokens))
+        spoken = spoken_offsets(paragraph)
+        frame = self.word_splitter.frame(paragraph.text, tokens, 0, len(tokens), spoken)
         return [with_segments(frame, tokens, paragraph.sentences)]
 
     def parse_sentences(self, sentences: Iterable[Sentence]) -> Iterator[ParsedSentence]:

@@ -18,7 +18,7 @@ from my_library.parsing.lemmas import find_rule
 from my_library.text import version_1
 from my_library.text.conllu import Sentence
 from my_library.text.corpora import data_entries, read_trees, resolve
-from my_library.text.files import read_data, read_text
+from my_library.text.files import read_data
 from my_library.text.languages import Language
 from my_library.text.marks import DASHES, DOUBLE_QUOTES
 from my_library.text.readers import File
@@ -66,14 +66,9 @@ class EntriesField(RecordField):
 
 
 def read_treebank(data: TreebankData) -> list[Sentence]:
-    source = resolve(data.path, [".conllu"])
-    files = source.files
-    if data.documents:
-        names = set(read_text(resolve(data.documents, ()).files[0]).split())
-        if not (files := [file for file in files if file.stem in names]):
-            raise InputError(f"{data.documents} lists no file of {data.path}")
+    source = resolve(data.path, [".conllu"], data.documents)
     sentences: list[Sentence] = []
-    for file in files:
+    for file in source.files:
         if (trees := read_trees(File(str(file), read_data(file)))) is None:
             raise InputError(f"{file}: a parser learns from CoNLL-U, and this is another format")
         sentences += trees

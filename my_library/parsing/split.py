@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from my_library.segmentation.rules import Range
+from my_library.text.pairing import Range
 from my_library.text.tokens import is_punctuation
 
 _PAPER_OPENERS = ("der", "die", "das", "dass", "daß", "weil")

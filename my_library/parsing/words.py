@@ -1,20 +1,29 @@
 """Turn our tokens into the words of a treebank."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 
 from my_library.parsing.contractions import Contractions
 from my_library.parsing.frames import Frame, overlapping, with_segments
 from my_library.segmentation.nodes import is_inner_stop
 from my_library.segmentation.predictor import Segmented
-from my_library.segmentation.rules import Range
-from my_library.segmentation.spans import flat_sentences
+from my_library.segmentation.spans import flat_sentences, speech_ranges
+from my_library.segmentation.ud_teacher import SPEECH_FIELD
 from my_library.text.conllu import Row, Sentence
 from my_library.text.languages import Language
+from my_library.text.pairing import Range
 from my_library.text.tokens import Token, is_punctuation, split_hyphens
 from my_library.text.tuples import maker
 
 _new_row = maker(Row)
 _NO_ANALYSIS = ("_",) * 7
+
+
+def spoken_offsets(paragraph: Segmented) -> set[int]:
+    tokens = paragraph.tokens
+    ranges = (
+        range(tokens[a].start, tokens[b - 1].end) for a, b in speech_ranges(paragraph.sentences)
+    )
+    return set().union(*ranges)
 
 
 class WordSplitter:
@@ -30,15 +39,21 @@ class WordSplitter:
     ) -> Iterator[Frame]:
         """A paragraph's flat sentences. ``needs_segments`` is asked with the number of words."""
         tokens = paragraph.tokens
+        spoken = spoken_offsets(paragraph)
         for tree in paragraph.sentences:
             for start, end in flat_sentences(tree):
-                frame = self.frame(paragraph.text, tokens, start, end)
+                frame = self.frame(paragraph.text, tokens, start, end, spoken)
                 if needs_segments(len(frame.forms)):
                     frame = with_segments(frame, tokens, [overlapping(tree, start, end)])
                 yield frame
 
-    def frame(self, text: str, tokens: Sequence[Token], start: int, end: int) -> Frame:
-        """The tokens ``start:end`` of a paragraph as one sentence, without segments."""
+    def frame(
+        self, text: str, tokens: Sequence[Token], start: int, end: int, spoken: Container[int] = ()
+    ) -> Frame:
+        """The tokens ``start:end`` of a paragraph as one sentence, without segments.
+
+        ``spoken`` has the offsets that lie in speech.
+        """
         surface, inner_ends = self._surface(text, tokens, start, end)
         written_forms = [token.form for token in surface]
         rows: list[Row] = []
@@ -47,19 +62,23 @@ class WordSplitter:
         written = ""
         next_starts = [each.start for each in [*surface[1:], *tokens[end : end + 1]]] + [-1]
         for at, (form, first, last) in enumerate(surface):
+            speech = f"{SPEECH_FIELD}|" if first in spoken else ""
             # A compound may be wrapped at its hyphen.
             if last == next_starts[at] or last in inner_ends:
                 written += form
-                misc = f"SpaceAfter=No|TokenRange={first}:{last}"
+                misc = f"SpaceAfter=No|{speech}TokenRange={first}:{last}"
             else:
                 written += form + " "
-                misc = f"TokenRange={first}:{last}"
+                misc = f"{speech}TokenRange={first}:{last}"
             lower = form.lower()
             may_split = lower in self.contractions.expansions or lower.endswith(self.clitics)
             if may_split and (words := self._split(written_forms, at)):
                 number = len(forms) + 1
                 rows.append(Row(f"{number}-{number + len(words) - 1}", form, misc=misc))
-                rows += [Row(str(each), word) for each, word in enumerate(words, number)]
+                rows += [
+                    Row(str(n), word, misc=speech[:-1] or "_")
+                    for n, word in enumerate(words, number)
+                ]
                 forms += words
                 offsets += [(first, last)] * len(words)
             else:

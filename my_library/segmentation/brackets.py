@@ -12,7 +12,8 @@ from my_library.segmentation.spans import MAX_DEPTH, SEG, Paragraph, S, Span, ha
 from my_library.text.documents import Block, Document
 from my_library.text.files import split_lines
 from my_library.text.languages import Language
-from my_library.text.marks import BRACKETS, DASHES, QUOTES, pair_marks
+from my_library.text.marks import BRACKETS, DASHES, QUOTES
+from my_library.text.pairing import pair_marks
 from my_library.text.readers import File, Reader
 from my_library.text.tokens import Token, is_punctuation
 

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from allennlp.common import Registrable
 
-from my_library.segmentation.rules import Range, is_dash
+from my_library.segmentation.spans import ADVERBIAL, COMPLEMENT, INFINITIVE, RELATIVE
+from my_library.text.marks import is_dash
+from my_library.text.pairing import Range
 from my_library.text.tokens import Token, is_punctuation
 
 
@@ -38,6 +40,10 @@ class ClauseRules(Registrable):
     def coordinates(self, words: Sequence[str]) -> bool:
         """Whether a piece adds a conjunct to the complete clause before it."""
         return False
+
+    def kind(self, words: Sequence[str], previous: str) -> str:
+        """The kind of a clause, from its words and the word before it."""
+        return ADVERBIAL
 
     def __call__(self, tokens: Sequence[Token], indices: Sequence[int]) -> Iterator[Range]:
         stack: list[_OpenClause] = []
@@ -194,6 +200,22 @@ class GermanClauseRules(ClauseRules):
         )
         return is_added and not self.opens(words)
 
+    def kind(self, words: Sequence[str], previous: str) -> str:
+        first, second = words[0].lower(), "".join(words[1:2])
+        if first in self.COORDINATORS and second:
+            return self.kind(words[1:], previous)
+        if first in self.RELATIVES or first in self.PREPOSITIONS and second in self.RELATIVES:
+            return RELATIVE
+        if first in ("dass", "daß", "ob"):
+            return COMPLEMENT
+        if first in self.AMBIGUOUS and first[0] in "wi" and first not in ("während", "wie"):
+            has_head = previous.istitle() or previous in ("alles", "das", "etwas", "nichts")
+            return RELATIVE if has_head else COMPLEMENT
+        is_joined = first in self.SUBJUNCTIONS | self.AMBIGUOUS | self.LEAD_INS | self.FINITE
+        if is_joined or first == "um":
+            return ADVERBIAL
+        return INFINITIVE if "zu" in " ".join(words) else COMPLEMENT
+
     def _ends_in_verb(self, words: Sequence[str]) -> bool:
         word = words[-1]
         if not word.islower() or word in self.NOT_VERBS or self.NOT_A_VERB.search(word):
@@ -231,6 +253,13 @@ class EnglishClauseRules(ClauseRules):
             first in self.SUBJUNCTIONS
             or words[0] in self.RELATIVES
             or second in ("which", "whom")
+            or (first in ("and", "but") and second in self.SUBJUNCTIONS)
             or (first in self.PREPOSITIONS and second in self.SUBJECTS)
             or (first in ("as", "even", "so") and second in ("if", "that", "though"))
         )
+
+    def kind(self, words: Sequence[str], previous: str) -> str:
+        first, second = words[0].lower(), "".join(words[1:2])
+        if first in ("that", "whether", "what", "how", "why") or first in self.SUBJECTS:
+            return COMPLEMENT
+        return RELATIVE if first in self.RELATIVES or second in ("which", "whom") else ADVERBIAL

@@ -1,15 +1,13 @@
-"""Copies of a paragraph in another quotation style or with a lost mark, under the same tree.
+"""Edits that set speech and insertions in another style, or lose a mark, and keep the labels.
 
 Rules break on such text, which is the paper's reason for learning a segmenter at all.
 """
 
-from collections.abc import Sequence
-from random import Random
+from itertools import pairwise
 
-from my_library.segmentation.rules import is_dash
-from my_library.segmentation.spans import Paragraph, has_word, shifted
-from my_library.text.marks import DOUBLE_QUOTES, SINGLE_QUOTES, pair_marks, touches_previous
-from my_library.text.tokens import Token, is_punctuation
+from my_library.segmentation.drafts import Draft
+from my_library.text.marks import DOUBLE_QUOTES, QUOTES, direction, is_dash
+from my_library.text.pairing import pair_marks
 
 # Outer and inner quotes.
 _STYLES = [
@@ -21,92 +19,132 @@ _STYLES = [
     (("“", "”"), ("‘", "’")),
     (("‘", "’"), ("“", "”")),
     (('"', '"'), ("'", "'")),
+    (('"', '"'), ("'", "'")),
     (("'", "'"), ('"', '"')),
     (("``", "''"), ("`", "'")),
 ]
 # Dashes, and whether they have spaces around them.
 _DASHES = [*((dash, True) for dash in ("-", "--", "–", "—")), ("--", False), ("—", False)]
+_MAX_INSERTED_WORDS = 12
 
 
-# A form, and whether a space comes before it.
-Spaced = tuple[str, bool]
+def _pairs(draft: Draft) -> dict[int, int]:
+    return pair_marks(draft.tokens, draft.language, draft.surroundings).pairs
 
 
-def to_spaced(tokens: Sequence[Token]) -> list[Spaced]:
-    return [(token.form, not touches_previous(tokens, at)) for at, token in enumerate(tokens)]
+def restyle(draft: Draft) -> None:
+    """Change all quotes to one other style, and all dashes too."""
+    tokens, pairs = draft.tokens, _pairs(draft)
+    outer, inner = draft.random.choice(_STYLES)
+    ways = {at: direction(tokens, at) for at, t in enumerate(tokens) if t.form in DOUBLE_QUOTES}
+    ways |= dict.fromkeys(pairs, 1) | dict.fromkeys(pairs.values(), -1)
+    for at, way in ways.items():
+        if (form := tokens[at].form) in QUOTES:
+            draft.change(at, form=(outer if form in DOUBLE_QUOTES else inner)[way < 0])
+    if opener := draft.surroundings.opener:
+        style = outer if opener in DOUBLE_QUOTES else inner
+        draft.surroundings = draft.surroundings._replace(opener=style[0])
+    _restyle_dashes(draft)
 
 
-def to_tokens(forms: Sequence[Spaced]) -> list[Token]:
-    tokens: list[Token] = []
-    for form, has_space in forms:
-        start = tokens[-1].end + has_space if tokens else 0
-        tokens.append(Token(form, start, start + len(form)))
-    return tokens
+def _restyle_dashes(draft: Draft) -> None:
+    tokens, (dash, is_spaced) = draft.tokens, draft.random.choice(_DASHES)
+    for at in range(1, len(tokens) - 1):
+        if is_dash(tokens, at):
+            draft.change(at, form=dash, has_space=is_spaced)
+            if draft.items[at + 1].is_word:
+                draft.change(at + 1, has_space=is_spaced)
 
 
-def restyle(paragraph: Paragraph, random: Random) -> Paragraph:
-    """Change all paired quotes to one other style, and all dashes too."""
-    tokens = list(paragraph.tokens)
-    outer, inner = random.choice(_STYLES)
-    for pair in pair_marks(tokens, paragraph.language).pairs.items():
-        form = tokens[pair[0]].form
-        if form in DOUBLE_QUOTES or form in SINGLE_QUOTES:
-            for at, new in zip(pair, outer if form in DOUBLE_QUOTES else inner, strict=True):
-                tokens[at] = tokens[at]._replace(form=new)
-    return paragraph._replace(tokens=restyle_dashes(tokens, random))
-
-
-def restyle_dashes(tokens: list[Token], random: Random) -> list[Token]:
-    """Offsets only record the spacing from here on, which is all that a model reads from them."""
-    dash, is_spaced = random.choice(_DASHES)
-    dashes = {at for at in range(len(tokens)) if is_dash(tokens, at)}
-    restyled: list[Spaced] = []
-    for at, (form, has_space) in enumerate(to_spaced(tokens)):
-        if at in dashes or at - 1 in dashes and not is_punctuation(form):
-            has_space = is_spaced
-        restyled.append((dash if at in dashes else form, has_space))
-    return to_tokens(restyled)
-
-
-def brackets_to_dashes(paragraph: Paragraph, random: Random) -> Paragraph:
+def brackets_to_dashes(draft: Draft) -> None:
     """Write the bracketed insertions inside sentences with dashes, which are rarer in the data."""
-    tokens = list(paragraph.tokens)
-    for sentence in paragraph.sentences:
-        for _, start, end, _ in sentence.children:
-            is_inside = has_word(tokens, sentence.start, start) and has_word(
-                tokens, end, sentence.end
-            )
-            if is_inside and (tokens[start].form, tokens[end - 1].form) == ("(", ")"):
-                tokens[start], tokens[end - 1] = (
-                    tokens[at]._replace(form="—") for at in (start, end - 1)
-                )
-    return paragraph._replace(tokens=restyle_dashes(tokens, random))
+    items = draft.items
+    for first, last in _pairs(draft).items():
+        is_inside = not items[first].begins_sentence and last + 1 < len(items)
+        if items[first].form == "(" and is_inside and items[last + 1].is_word:
+            draft.change(first, form="—")
+            draft.change(last, form="—")
+    _restyle_dashes(draft)
 
 
-def choose_mark(paragraph: Paragraph, random: Random) -> int | None:
-    """The index of one paired quote or bracket, if there is any."""
-    pairs = pair_marks(paragraph.tokens, paragraph.language).pairs
-    marks = [at for pair in pairs.items() for at in pair]
-    return random.choice(marks) if marks else None
+def lose_mark(draft: Draft) -> None:
+    """Remove one quote or bracket of a pair."""
+    if marks := [at for pair in _pairs(draft).items() for at in pair]:
+        draft.remove(draft.random.choice(marks))
 
 
-def choose_full_stop(paragraph: Paragraph, random: Random) -> int | None:
-    """The index of a full stop whose sentence boundary could be found without it, if any."""
-    tokens = paragraph.tokens
+def lose_stop(draft: Draft) -> None:
+    """Remove a full stop whose sentence boundary could be found without it."""
+    items, listed = draft.items, draft.language.sentence_starts
     stops = [
-        start - 1
-        for _, start, _, _ in paragraph.sentences[1:]
-        if tokens[start - 1].form == "."
-        and tokens[start].form in paragraph.language.sentence_starts
+        at - 1
+        for at in draft.starts
+        if items[at - 1].form == "." and items[at].form[0].isupper()
+        if items[at].form in listed or not listed or draft.random.random() < 0.2
     ]
-    return random.choice(stops) if stops else None
+    if stops:
+        draft.remove(draft.random.choice(stops))
 
 
-def remove_token(paragraph: Paragraph, index: int) -> Paragraph:
-    """Take a punctuation mark out, leaving no gap that would show where it was."""
-    tokens = paragraph.tokens
-    width = tokens[index].end - tokens[index].start
-    rest = [Token(form, start - width, end - width) for form, start, end in tokens[index + 1 :]]
-    return Paragraph(
-        tokens[:index] + rest, shifted(paragraph.sentences, index, -1), paragraph.language
-    )
+def _speeches(draft: Draft) -> list[tuple[int, int]]:
+    """The outermost pairs of quotes that hold speech."""
+    found: list[tuple[int, int]] = []
+    for first, last in sorted(_pairs(draft).items()):
+        item = draft.items[first]
+        if item.form in QUOTES and item.is_spoken and (not found or found[-1][1] < first):
+            found.append((first, last))
+    return found
+
+
+def _remove_closer(draft: Draft, at: int) -> None:
+    """No comma follows a "?" or "!" once the quote between them is gone."""
+    forms = [item.form for item in draft.items[at - 1 : at + 2]]
+    if forms[2:] == [","] and draft.language.is_terminal(forms[0]):
+        draft.remove(at + 1)
+    draft.remove(at)
+
+
+def to_dash_dialogue(draft: Draft) -> None:
+    """Open a paragraph's speech with a dash, and take all its quotes away."""
+    speeches = _speeches(draft)
+    if speeches and speeches[0][0] == 0:
+        dash, random = draft.random.choice(["–", "—", "—", "--", "-", "―"]), draft.random
+        is_spaced, repeats = dash == "-" or random.random() < 0.7, random.random() < 0.3
+        for first, last in reversed(speeches):
+            _remove_closer(draft, last)
+            if first == 0 or repeats and draft.items[first].begins_sentence:
+                draft.change(first, form=dash)
+                draft.change(first + 1, has_space=is_spaced)
+            else:
+                draft.remove(first)
+
+
+def unmark_speech(draft: Draft) -> None:
+    """Take the quotes from each speech of one sentence that has a reporting clause."""
+    items, starts = draft.items, {0, *draft.starts, len(draft.items)}
+    for first, last in reversed(_speeches(draft)):
+        is_framed = first not in starts or last + 1 not in starts
+        is_set_off = first == 0 or not items[first - 1].is_word
+        if is_framed and is_set_off and starts.isdisjoint(range(first + 1, last)):
+            _remove_closer(draft, last)
+            draft.remove(first)
+
+
+def insert_sentence(draft: Draft) -> None:
+    """Repeat a short, plain sentence between dashes in another, before a comma or a word."""
+    items, random = draft.items, draft.random
+    plain = [
+        items[start : end - 1]
+        for start, end in pairwise([0, *draft.starts, len(items)])
+        if 1 < end - start <= _MAX_INSERTED_WORDS
+        and all(item.is_word and not item.clauses for item in items[start : end - 1])
+    ]
+    places = [at for at in range(1, len(items) - 1) if items[at - 1].is_word]
+    commas = [at for at in places if items[at].form == ","]
+    places = commas if random.random() < 0.7 else [at for at in places if items[at].is_word]
+    if plain and places:
+        first, *rest = (item.form for item in random.choice(plain))
+        first = first.lower() if first in draft.language.sentence_starts else first
+        words = [(form, True) for form in ("—", first, *rest, "—")]
+        draft.insert_after(random.choice(places) - 1, words)
+        _restyle_dashes(draft)

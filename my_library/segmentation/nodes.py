@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from my_library.drawable import Drawable
-from my_library.segmentation.spans import SEG, Paragraph, S, Span, depth, trim, walk
-from my_library.text.marks import BRACKETS, touches_previous
+from my_library.segmentation.resuming import resumes
+from my_library.segmentation.spans import SPEECH, Paragraph, S, Span, depth, walk
+from my_library.text.marks import touches_previous
 from my_library.text.tokens import Token, clean, is_punctuation
 
 
@@ -14,7 +15,7 @@ from my_library.text.tokens import Token, clean, is_punctuation
 class Node:
     """An ``S`` or ``SEG`` with children, or a leaf with text: a word ``W`` or punctuation ``C``.
 
-    ``continues`` is the start of the ``S`` that this one resumes after an interruption.
+    A ``SEG`` has a ``kind``. ``continues`` is the start of the ``S`` that this one resumes.
     ``running_text`` is a leaf's part of its document's, where that differs from ``text``.
     """
 
@@ -24,6 +25,7 @@ class Node:
     children: list["Node"] = field(default_factory=list)
     text: str | None = None
     continues: int | None = None
+    kind: str | None = field(default=None, kw_only=True)
     running_text: str | None = field(default=None, kw_only=True, repr=False)
 
     @property
@@ -44,6 +46,8 @@ class Node:
         if self.text is not None:
             record["text"] = self.text
             return record
+        if self.kind is not None:
+            record["kind"] = self.kind
         if self.continues is not None:
             record["continues"] = self.continues
         record["children"] = [child.to_json() for child in self.children]
@@ -94,27 +98,20 @@ def _leaves(text: str, tokens: Sequence[Token], start: int, end: int) -> list[No
 
 
 def _children(text: str, paragraph: Paragraph, span: Span) -> list[Node]:
-    tokens, is_terminal = paragraph.tokens, paragraph.language.is_terminal
+    tokens = paragraph.tokens
     nodes: list[Node] = []
     position = span.start
-    interrupted: Span | None = None
+    speech: Span | None = None
     for child in span.children:
         nodes += _leaves(text, tokens, position, child.start)
         start, end = tokens[child.start].start, tokens[child.end - 1].end
-        nodes.append(Node(child.label, start, end, _children(text, paragraph, child)))
-        if speech := speech_in(tokens, child):
-            # A colon announces new speech.
-            if interrupted and tokens[child.start - 1].form != ":":
-                first = next(node for node in nodes[-1].children if node.label == S)
-                first.continues = tokens[interrupted.start].start
-            ending = tokens[trim(tokens, speech[-1].start, speech[-1].end)[1] : speech[-1].end]
-            interrupted = None if any(is_terminal(each.form) for each in ending) else speech[-1]
+        inner = _children(text, paragraph, child)
+        nodes.append(Node(child.label, start, end, inner, kind=child.kind))
+        if child.kind == SPEECH:
+            if speech and resumes(paragraph, speech, child, span.end):
+                first = next(node for node in inner if node.label == S)
+                last = next(each for each in reversed(speech.children) if each.label == S)
+                first.continues = tokens[last.start].start
+            speech = child
         position = child.end
     return nodes + _leaves(text, tokens, position, span.end)
-
-
-def speech_in(tokens: Sequence[Token], span: Span) -> list[Span]:
-    """The sentences of a span, if it is quoted speech."""
-    if span.label != SEG or tokens[span.start].form in BRACKETS:
-        return []
-    return [child for child in span.children if child.label == S]

@@ -60,7 +60,7 @@ class Pcfg(Segmenter):
     ) -> Tensor:
         rules: list[tuple[int, int, int]] = []
         for forms, paragraph in zip(words, gold, strict=True):
-            units = Units(paragraph)
+            units = Units.at_punctuation(paragraph)
             terminals = dict(zip(units.edges, _terminals(forms, units).tolist(), strict=False))
             for sentence in from_actions(units, to_actions(units, paragraph.sentences)):
                 _read_rules(sentence, TOP_S, terminals, rules)
@@ -71,7 +71,7 @@ class Pcfg(Segmenter):
     def segment(self, words: Sequence[Words], paragraphs: Sequence[Paragraph]) -> list[list[Span]]:
         grammar = (self.counts / self.counts.sum(-1, keepdim=True)).log().detach().cpu().numpy()
         grammar[[TOP_S, INNER_S], :, INNER_S] = -numpy.inf
-        units = list(map(Units, paragraphs))
+        units = list(map(Units.at_punctuation, paragraphs))
         return [
             _Chart(grammar, _terminals(forms, each), each, self.max_width).best_sentences()
             for forms, each in zip(words, units, strict=True)
@@ -107,7 +107,7 @@ class _Chart:
         self.whole = numpy.full(shape, -numpy.inf, dtype=numpy.float32)
         self.ready = numpy.full((*shape, 3), -numpy.inf, dtype=numpy.float32)
         self.ready[0] = grammar[_PARENTS[:, None], EDGE, self.symbols]
-        self.num_words = numpy.concatenate([[0], units.is_word.cumsum()])
+        self.num_words = numpy.concatenate([[0], numpy.cumsum(units.is_word)])
         for width in range(1, self.max_width + 1):
             self._fill(width, numpy.arange(size - width + 1))
 
@@ -136,7 +136,7 @@ class _Chart:
         self.ready[width, :count] = (begun[..., None] + steps).max(axis=2)
 
     def best_sentences(self) -> list[Span]:
-        size = len(self.units)
+        size = len(self.units.is_word)
         best, widths = numpy.zeros(size + 1), [0]
         for end in range(1, size + 1):
             choices = numpy.arange(1, min(end, self.max_width) + 1)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, repeat, tee
 from typing import Any, NamedTuple
 
 from allennlp.common import JsonDict
@@ -20,12 +21,15 @@ from my_library.text.conllu import Sentence
 from my_library.text.documents import Document
 from my_library.text.languages import Language
 from my_library.text.listing import printable
+from my_library.text.long_quotes import find_surroundings
+from my_library.text.pairing import Surroundings
 from my_library.text.tokens import Token
 
 logger = logging.getLogger(__name__)
 
 MAX_PARAGRAPH_TOKENS = 250_000
 _TOKENS_AT_ONCE = 100_000
+_MARKS_NAMED = 3
 
 
 class Segmented(NamedTuple):
@@ -43,10 +47,15 @@ class Segmented(NamedTuple):
     source: str | None = None
     chapter: int = 0
     is_sentence: bool = False
+    surroundings: Surroundings = Surroundings()
+
+    @classmethod
+    def of(cls, text: str, paragraph: Paragraph) -> "Segmented":
+        return cls(0, 0, text, *paragraph[:3], surroundings=paragraph.surroundings)
 
     @property
     def paragraph(self) -> Paragraph:
-        return Paragraph(self.tokens, self.sentences, self.language)
+        return Paragraph(self.tokens, self.sentences, self.language, self.surroundings)
 
     @property
     def place(self) -> str:
@@ -75,17 +84,22 @@ class SegmenterPredictor(TextPredictor[list[SentenceTree]]):
         """Stream the segmented blocks of some texts.
 
         A ``language`` gives the tokens, if not the model's own. With ``warns``, the rule system
-        tells of marks that it cannot balance.
+        tells of the marks that it cannot balance, in one line for each source.
         """
-        for paragraph in self.segment(
+        paragraphs = self.segment(
             each
             for index, text in enumerate(texts)
             for each in _tokenize(index, to_document(text), language or self.language)
+        )
+        for (_, source), of_text in groupby(
+            paragraphs, lambda each: (each.text_index, each.source)
         ):
-            for form, start, _ in self._model.unresolved(paragraph.paragraph) if warns else ():
-                source = paragraph.source or "text"
-                logger.warning("%s: cannot balance the %s at offset %d", source, form, start)
-            yield paragraph
+            marks: list[Token] = []
+            for paragraph in of_text:
+                marks += self._model.unresolved(paragraph.paragraph) if warns else ()
+                yield paragraph
+            if marks:
+                logger.warning("%s: cannot balance %s", source or "text", _describe(marks))
 
     def segment_treebank(self, sentences: Iterable[Sentence]) -> Iterator[Segmented]:
         """Segment each CoNLL-U sentence's own text, as a paragraph."""
@@ -101,7 +115,7 @@ class SegmenterPredictor(TextPredictor[list[SentenceTree]]):
         for batch in constrained_batches(paragraphs, _TOKENS_AT_ONCE, get_len=_size, strict=False):
             instances = [
                 self._dataset_reader.text_to_instance(
-                    each.text, Paragraph(each.tokens, [], self.language)
+                    each.text, Paragraph(each.tokens, [], self.language, each.surroundings)
                 )
                 for each in batch
             ]
@@ -124,13 +138,13 @@ class SegmenterPredictor(TextPredictor[list[SentenceTree]]):
     def evaluated(cls, model: Any, batch: dict[str, Any], output: dict[str, Any]) -> list[JsonDict]:
         found = zip(batch["text"], batch["paragraph"], output["sentences"], strict=True)
         return [
-            cls._to_json(Segmented(0, 0, text, gold.tokens, sentences, gold.language).trees())
+            cls._to_json(Segmented.of(text, gold._replace(sentences=sentences)).trees())
             for text, gold, sentences in found
         ]
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
         paragraphs = self.segment(
-            Segmented(0, 0, get_record(each, "text"), *get_record(each, "paragraph"))
+            Segmented.of(get_record(each, "text"), get_record(each, "paragraph"))
             for each in instances
         )
         return [self._to_json(paragraph.trees()) for paragraph in paragraphs]
@@ -142,14 +156,25 @@ def _tokenize(index: int, document: Document, language: Language) -> Iterator[Se
         document.source and printable(document.source),
         document.lines == "sentences",
     )
-    for number, block in enumerate(document.blocks):
-        if document.sentences is None:
-            tokens = language.tokenize(text := document.running_text, block.start, block.end)
-        else:
-            tokens = language.tokenize(text := document.text[block.start : block.end])
+    text, blocks = document.running_text, document.blocks
+    linked: Iterator[Surroundings] = repeat(Surroundings())
+    if document.sentences is None:
+        texts: Iterable[str] = repeat(text)
+        tokenized, ahead = tee(language.tokenize(text, block.start, block.end) for block in blocks)
+        linked = find_surroundings(ahead, language)
+    else:
+        texts = [document.text[block.start : block.end] for block in blocks]
+        tokenized = map(language.tokenize, texts)
+    for number, (block, text, tokens) in enumerate(zip(blocks, texts, tokenized, strict=False)):
+        place = source, block.chapter
         yield Segmented(
-            index, number, text, tokens, [], language, source, block.chapter, is_sentence
+            index, number, text, tokens, [], language, *place, is_sentence, next(linked)
         )
+
+
+def _describe(marks: Sequence[Token]) -> str:
+    listed = ", ".join(f"the {form} at offset {start}" for form, start, _ in marks[:_MARKS_NAMED])
+    return listed + f" and {len(marks) - _MARKS_NAMED} more" * (len(marks) > _MARKS_NAMED)
 
 
 def _restore_leaves(tree: SentenceTree, text: str) -> None:

@@ -1,6 +1,7 @@
 """A discriminative recurrent neural network grammar (Dyer et al. 2016)."""
 
 from collections.abc import Sequence
+from itertools import accumulate, chain, islice
 from typing import Any
 
 import numpy
@@ -13,14 +14,26 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import Embedding, Linear, LSTMCell
 
+from my_library.nn.windows import cover
 from my_library.nn.words import WordEncoder, Words, batch_by_length, word_mask
+from my_library.segmentation.outliner import Outliner, Series, to_series
+from my_library.segmentation.rnng_state import RnngState
+from my_library.segmentation.search import action_loss, best_actions
 from my_library.segmentation.segmenter import TransitionSegmenter
-from my_library.segmentation.spans import Paragraph
-from my_library.segmentation.transitions import NUM_ACTIONS, OPEN_S, REDUCE, Configurations, Units
+from my_library.segmentation.spans import Paragraph, Span
+from my_library.segmentation.stretches import Stretch, join_stretches, segment_keys
+from my_library.segmentation.transitions import (
+    NUM_ACTIONS,
+    Configurations,
+    Units,
+    from_actions,
+    to_actions,
+)
 from my_library.segmentation.ud_teacher import TAGS_PER_WORD
-from my_library.text.tokens import is_punctuation
 
-_WORDS_PER_PASS = 3000
+_WINDOW = 400
+_WORDS_PER_PASS = 4000
+_UNITS_PER_PASS = 4000
 _NUM_TAGS = 193
 
 
@@ -32,6 +45,9 @@ class Rnng(TransitionSegmenter):
     it, which sees further because there are fewer units. The composition function sees a node's
     label, the mean of its children and its last child, so that a step takes constant time and the
     stacks of a batch fit in one tensor (as in Noji and Oseki 2021).
+
+    With an ``outliner``, nodes begin and end at any word, paired marks cannot be broken, and kinds
+    are learned. Without one, nodes meet only at punctuation, and rules give their kinds.
 
     With a ``tag_weight``, the encoder also learns each word's class, relation and clause from UD
     teachers. That costs nothing at prediction, and gives a signal at every word.
@@ -48,6 +64,7 @@ class Rnng(TransitionSegmenter):
         hidden_dim: int = 128,
         dropout: float = 0.2,
         tag_weight: float = 0.0,
+        outliner: Lazy[Outliner] | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -66,125 +83,122 @@ class Rnng(TransitionSegmenter):
         self.composition = Linear(3 * stack_dim, stack_dim)
         self.state_projection = Linear(2 * stack_dim + history_dim, hidden_dim)
         self.action_scorer = Linear(hidden_dim, NUM_ACTIONS)
+        self.outliner = outliner and outliner.construct(
+            word_dim=word_encoder.get_output_dim(), state_dim=self.context_encoder.get_output_dim()
+        )
         self.tag_weight = tag_weight
         if tag_weight:
             self.tagger = Linear(self.context_encoder.get_output_dim(), TAGS_PER_WORD * _NUM_TAGS)
 
-    def start(self, words: Sequence[Words], units: Sequence[Units]) -> "_Run":
-        encoded: dict[int, Tensor] = {}
-        word_states: dict[int, Tensor] = {}
-        for batch in batch_by_length([len(each) for each in words], _WORDS_PER_PASS):
-            closed = [[*words[at], "\n"] for at in batch]
-            embedded = self.dropout(self.word_encoder(closed))
-            states = self.context_encoder(embedded, word_mask(closed, embedded.device))
-            vectors = self._encode_units(states, [units[at] for at in batch])
-            encoded.update(zip(batch, vectors, strict=True))
-            if self.training:
-                word_states.update(zip(batch, states, strict=True))
-        all_units = torch.cat([encoded[at] for at in range(len(units))])
-        return _Run(self, Configurations(units), all_units, word_states)
+    def encode(self, words: Sequence[Words], series: Series | None = None) -> Tensor:
+        """(num_places, state_dim): the paragraphs end to end, each with a spare place after it."""
+        closed = [word for each in words for word in (*each, "\n")]
+        offsets = _offsets(words)
+        windows = [
+            (offset + start, offset + end, keep)
+            for each, offset in zip(words, offsets, strict=False)
+            for start, end, keep in cover(len(each) + 1, _WINDOW)
+        ]
+        kept: dict[int, Tensor] = {}
+        for batch in batch_by_length([end - start for start, end, _ in windows], _WORDS_PER_PASS):
+            rows = [closed[windows[at][0] : windows[at][1]] for at in batch]
+            embedded = self.word_encoder(rows)
+            if self.outliner and series:
+                firsts = numpy.array([windows[at][0] for at in batch])
+                places = firsts[:, None] + numpy.arange(embedded.size(1))
+                marks = torch.as_tensor(series.marks.take(places, mode="clip"))
+                embedded = embedded + self.outliner.mark_embedding(marks.to(embedded.device))
+            states = self.context_encoder(self.dropout(embedded), word_mask(rows, embedded.device))
+            kept |= {at: row[windows[at][2]] for at, row in zip(batch, states, strict=True)}
+        return self.dropout(torch.cat([kept[at] for at in range(len(windows))]).float())
 
-    def side_loss(
-        self, scorer: "_Run", gold: Sequence[Paragraph], word_tags: Sequence[NDArray]
-    ) -> Tensor | float:
-        if not self.tag_weight:
-            return 0.0
-        states = torch.cat(
-            [
-                scorer.word_states[row][
-                    [at for at, t in enumerate(tokens) if not is_punctuation(t.form)]
-                ]
-                for row, (tokens, _, _) in enumerate(gold)
-            ]
-        )
+    def start(self, words: Sequence[Words], units: Sequence[Units]) -> RnngState:
+        return self._start(self.encode(words), units, _offsets(words)[:-1])
+
+    def _start(self, states: Tensor, rows: Sequence[Units], offsets: Sequence[int]) -> RnngState:
+        """``offsets`` has the place in ``states`` of each row's paragraph."""
+        sizes = numpy.array([len(row.edges) for row in rows])
+        ends = sizes.cumsum()
+        # Each unit's first and last word. The token after a row stands for its empty buffer.
+        firsts = numpy.fromiter(chain.from_iterable(row.edges for row in rows), numpy.int64)
+        firsts += numpy.repeat(offsets, sizes)
+        lasts = numpy.roll(firsts, -1) - 1
+        lasts[ends - 1] = firsts[ends - 1]
+        index = torch.as_tensor(numpy.stack([firsts, lasts], 1), device=states.device)
+        # Shape: (total_units, 2 * state_dim)
+        vectors = torch.nn.functional.embedding(index, states).flatten(1)
+        if self.unit_encoder:
+            vectors = torch.cat([vectors, self.dropout(self._encode_units(vectors, sizes))], 1)
+        return RnngState(self, Configurations(rows), self.unit_projection(vectors).float())
+
+    def _encode_units(self, vectors: Tensor, sizes: NDArray) -> Tensor:
+        assert self.unit_encoder
+        starts, encoded, order = sizes.cumsum() - sizes, [], []
+        for batch in batch_by_length(sizes.tolist(), _UNITS_PER_PASS):
+            steps = numpy.arange(sizes[batch[0]])
+            # Shape: (num_rows, num_units)
+            mask = torch.as_tensor(steps < sizes[batch, None], device=vectors.device)
+            index = torch.as_tensor(starts[batch, None] + steps, device=vectors.device) * mask
+            encoded.append(
+                self.unit_encoder(torch.nn.functional.embedding(index, vectors), mask)[mask]
+            )
+            order.append(index[mask])
+        return torch.cat(encoded)[torch.cat(order).argsort()].float()
+
+    def compute_loss(
+        self, words: Sequence[Words], gold: Sequence[Paragraph], word_tags: Sequence[NDArray]
+    ) -> Tensor:
+        series = to_series(gold)
+        states = self.encode(words, series)
+        if self.outliner:
+            loss, outlines, contents = self.outliner.learn(states, series)
+        else:
+            loss, contents = states.new_zeros(()), [[each.sentences] for each in gold]
+            outlines = [[Stretch(None, [Units.at_punctuation(each)])] for each in gold]
+        actions = [
+            to_actions(
+                row, [each for each in sentences if row.edges[0] <= each.start < row.edges[-1]]
+            )
+            for stretch, sentences in zip(chain(*outlines), chain(*contents), strict=False)
+            for row in stretch.rows
+        ]
+        loss = loss + action_loss(self._start(states, *_rows(outlines, series)), actions)
+        return loss + self._tag_loss(states, series, word_tags) if self.tag_weight else loss
+
+    def _tag_loss(self, states: Tensor, series: Series, word_tags: Sequence[NDArray]) -> Tensor:
         hashes = torch.as_tensor(numpy.concatenate(word_tags), device=states.device).flatten()
-        logits = self.tagger(self.dropout(states)).view(-1, _NUM_TAGS)
+        words = torch.as_tensor(series.is_word.nonzero()[0], device=states.device)
+        logits = self.tagger(states.index_select(0, words)).view(-1, _NUM_TAGS)
         losses = torch.nn.functional.cross_entropy(logits, hashes % _NUM_TAGS, reduction="none")
         return self.tag_weight * (losses * (hashes >= 0)).sum() / max(len(hashes), 1)
 
-    def _encode_units(self, states: Tensor, units: Sequence[Units]) -> Sequence[Tensor]:
-        """(num_units + 1, stack_dim + hidden_dim) for each paragraph; the last row is its end."""
-        edges = [numpy.array([*each.edges, each.edges[-1] + 1]) for each in units]
-        # Shape: (total_units, 2), each unit's first and last word in the flattened batch
-        ends = numpy.concatenate(
-            [
-                numpy.stack([e[:-1], e[1:] - 1], 1) + row * states.size(1)
-                for row, e in enumerate(edges)
-            ]
-        )
-        vectors = states.flatten(0, 1)[torch.as_tensor(ends, device=states.device)].flatten(1)
-        vectors = self.dropout(vectors)
-        if self.unit_encoder:
-            mask = word_mask([each.edges for each in units], states.device)
-            padded = vectors.new_zeros(*mask.shape, vectors.size(1))
-            padded[mask] = vectors
-            vectors = torch.cat([vectors, self.dropout(self.unit_encoder(padded, mask)[mask])], 1)
-        return self.unit_projection(vectors).split([len(each) + 1 for each in units])
+    def segment(self, words: Sequence[Words], paragraphs: Sequence[Paragraph]) -> list[list[Span]]:
+        if not self.outliner:
+            return super().segment(words, paragraphs)
+        series = to_series(paragraphs)
+        states = self.encode(words, series)
+        outlines = self.outliner.outline(states, series)
+        rows, offsets = _rows(outlines, series)
+        actions = best_actions(self._start(states, rows, offsets), self.beam_size)
+        parsed = map(from_actions, rows, actions)
+        contents = [
+            [list(chain.from_iterable(islice(parsed, len(each.rows)))) for each in outline]
+            for outline in outlines
+        ]
+        keys = [
+            list(chain(*map(segment_keys, *each))) for each in zip(outlines, contents, strict=True)
+        ]
+        kinds = self.outliner.choose_kinds(states, series, keys)
+        tokens = (each.tokens for each in paragraphs)
+        return list(map(join_stretches, tokens, outlines, contents, kinds))
 
 
-class _Run:
-    """The neural state of a batch of configurations.
+def _offsets(words: Sequence[Words]) -> list[int]:
+    return list(accumulate((len(each) + 1 for each in words), initial=0))
 
-    A level of the stack is the LSTM's state above the level's last item, then the sum of the open
-    node's children, the last of them, and their number.
-    """
 
-    def __init__(
-        self,
-        model: Rnng,
-        configurations: Configurations,
-        units: Tensor,
-        word_states: dict[int, Tensor],
-    ) -> None:
-        self.model, self.configurations = model, configurations
-        num_rows, self.dim = len(configurations.depth), model.stack_cell.hidden_size
-        self.units, self.word_states = units, word_states
-        # Shape: (num_rows, num_levels, 4 * stack_dim + 1)
-        self.stack = units.new_zeros(num_rows, 4, 4 * self.dim + 1)
-        self.history = (units.new_zeros(num_rows, model.history_cell.hidden_size),) * 2
-        self.top = self.stack[:, 0].clone()
-        self._look_ahead()
-
-    def _tensor(self, values: NDArray) -> Tensor:
-        return torch.as_tensor(values, device=self.units.device)
-
-    def _look_ahead(self) -> None:
-        self.next_unit = self.units.index_select(0, self._tensor(self.configurations.position))
-        self.label = self.model.label_embedding(self._tensor(self.configurations.top()))
-
-    def score(self) -> Tensor:
-        state = torch.cat([self.top[:, : self.dim], self.label, self.history[0]], dim=1)
-        hidden = self.model.state_projection(state) + self.next_unit[:, self.dim :]
-        return self.model.action_scorer(hidden.relu())
-
-    def apply(self, actions: NDArray) -> None:
-        model, dim = self.model, self.dim
-        rows, action_ids = self._tensor(numpy.arange(len(actions))), self._tensor(actions)
-        opens, reduces = (action_ids >= OPEN_S)[:, None], (action_ids == REDUCE)[:, None]
-        self.configurations.apply(actions)
-        depth = self.configurations.depth
-        if depth.max() == self.stack.size(1):
-            self.stack = torch.cat([self.stack, torch.zeros_like(self.stack)], dim=1)
-
-        _, total, last, count = self.top.split([2 * dim, dim, dim, 1], dim=1)
-        composed = model.composition(torch.cat([self.label, total / count.clamp(min=1), last], 1))
-        item = torch.where(reduces, composed, self.next_unit[:, :dim]).tanh()
-        item = torch.where(opens, model.label_embedding(action_ids), item)
-
-        # A reduce pushes its node onto the stack as it was before the node was opened.
-        below = self.stack[rows, self._tensor(depth - (actions >= OPEN_S))]
-        hidden, cell, total, _, count = below.split([dim, dim, dim, dim, 1], dim=1)
-        hidden, cell = model.stack_cell(item, (hidden, cell))
-        children = torch.cat([total + item, item, count + 1], dim=1) * ~opens
-        # Finished sentences leave the stack, so a paragraph's length does not affect it.
-        self.top = torch.cat([hidden, cell, children], dim=1) * self._tensor(depth > 0)[:, None]
-        self.stack[rows, self._tensor(depth)] = self.top.to(self.stack.dtype)
-        self.history = model.history_cell(model.action_embedding(action_ids), self.history)
-        self._look_ahead()
-
-    def select(self, rows: NDArray) -> None:
-        self.configurations.select(rows)
-        index = self._tensor(rows)
-        self.stack, self.top = self.stack[index], self.top[index]
-        self.history = (self.history[0][index], self.history[1][index])
-        self._look_ahead()
+def _rows(outlines: Sequence[list[Stretch]], series: Series) -> tuple[list[Units], list[int]]:
+    """The rows of all paragraphs, and the offset of each one's paragraph."""
+    found = [[row for stretch in outline for row in stretch.rows] for outline in outlines]
+    offsets = [offset for rows, offset in zip(found, series.offsets, strict=False) for _ in rows]
+    return list(chain(*found)), offsets

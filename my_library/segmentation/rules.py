@@ -5,133 +5,167 @@ mark stays plain punctuation. Which stretches are subordinate clauses is left to
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from my_library.errors import InputError
-from my_library.segmentation.spans import MAX_DEPTH, SEG, S, Span, has_word, trim
-from my_library.text.languages import Language
-from my_library.text.marks import (
-    DASHES,
-    QUOTES,
-    find_sentence_starts,
-    pair_marks,
-    touches_previous,
+from my_library.segmentation.enclosures import (
+    Enclosure,
+    certain_enclosures,
+    with_unpaired_speech,
+    within,
 )
+from my_library.segmentation.spans import (
+    INFINITIVE,
+    INSERTION,
+    MAX_DEPTH,
+    QUOTED,
+    SEG,
+    SPEECH,
+    Paragraph,
+    S,
+    Span,
+    has_word,
+    nest,
+    trim,
+)
+from my_library.text.marks import DASHES, QUOTES, find_sentence_starts, is_dash
+from my_library.text.pairing import Range, pair_marks
 from my_library.text.tokens import Token, is_punctuation
 
-Range = tuple[int, int]
 # Takes the tokens and the indices of a stretch, less what quotes, brackets and dashes enclose in
 # it. Gives token ranges of subordinate clauses. Those that do not fit the stretch are dropped.
 ClauseFinder = Callable[[Sequence[Token], Sequence[int]], Iterable[Range]]
 
 
+class Known(NamedTuple):
+    """What a corpus says of a paragraph's tokens. The rules decide whatever is None."""
+
+    starts: Sequence[int] | None = None
+    clauses: Mapping[Range, str] | None = None
+    is_spoken: Sequence[bool] | None = None
+
+
 def apply_rules(
-    tokens: Sequence[Token],
-    language: Language,
-    find_clauses: ClauseFinder,
-    starts: Sequence[int] | None = None,
+    paragraph: Paragraph, find_clauses: ClauseFinder | None = None, known: Known | None = None
 ) -> list[Span]:
-    """The sentences of a paragraph. ``starts`` gives the sentence boundaries, if they are known.
+    """The sentences of a paragraph. A clause from ``find_clauses`` has no kind yet.
 
     >>> from my_library.configs import load_language
     >>> tokens = (german := load_language("de")).tokenize("Er rief: »Halt!« Ich blieb.")
-    >>> first, second = apply_rules(tokens, german, lambda *_: [])
-    >>> first.children[0]
-    Span(label='SEG', start=3, end=7, children=[Span(label='S', start=4, end=6, children=[])])
+    >>> first, second = apply_rules(Paragraph(tokens, [], german))
+    >>> [(span.kind, span.start, span.end) for span in first.children]
+    [('speech', 3, 7)]
     """
-    starts = find_sentence_starts(tokens, language) if starts is None else starts
-    return _Rules(tokens, language, find_clauses, starts).sentences(0, len(tokens), 0)
+    tokens, language, known = paragraph.tokens, paragraph.language, known or Known()
+    starts = find_sentence_starts(tokens, language) if known.starts is None else known.starts
+    enclosures = certain_enclosures(tokens, pair_marks(tokens, language, paragraph.surroundings))
+    if known.is_spoken and any(known.is_spoken):
+        enclosures = with_unpaired_speech(tokens, language, enclosures, known.is_spoken, {*starts})
+    rules = _Rules(paragraph, find_clauses, known, sorted(starts))
+    return rules.sentences(0, len(tokens), enclosures, 0)
 
 
 class _Rules:
     def __init__(
-        self,
-        tokens: Sequence[Token],
-        language: Language,
-        find_clauses: ClauseFinder,
-        starts: Sequence[int],
+        self, paragraph: Paragraph, find_clauses: ClauseFinder | None, known: Known, starts: list
     ) -> None:
-        self.tokens = tokens
-        self.find_clauses = find_clauses
-        self.starts = set(starts)
-        self.pairs = pair_marks(tokens, language).pairs
-        self.is_terminal = language.is_terminal
+        self.tokens, self.language = paragraph.tokens, paragraph.language
+        self.find_clauses, self.starts = find_clauses, starts
+        self.known_clauses = sorted((known.clauses or {}).items())
+        self.is_spoken = known.is_spoken
+        self.is_in_speech = False
 
-    def outside_pairs(self, start: int, end: int) -> list[int]:
-        """The indices of a range, with each pair of marks standing as its opening mark."""
-        indices = []
-        while start < end:
-            indices.append(start)
-            start = self.pairs.get(start, start) + 1
-        return indices
-
-    def cuts(self, start: int, end: int) -> list[int]:
+    def cuts(self, start: int, end: int, enclosures: list[Enclosure]) -> list[int]:
         """Where the sentences of a range begin. Each has a word, if the range has one."""
         cuts = [start]
         last_word = trim(self.tokens, start, end)[1]
-        for at in self.outside_pairs(start, end):
-            if at in self.starts and at < last_word and has_word(self.tokens, cuts[-1], at):
+        for at in self.starts[bisect_right(self.starts, start) : bisect_left(self.starts, end)]:
+            before = bisect_left(enclosures, at, key=lambda each: each[0])
+            if before and at < (around := enclosures[before - 1]).end:
+                at = around.start if at == around.content[0] else start
+            if at < last_word and has_word(self.tokens, cuts[-1], at):
                 cuts.append(at)
         return cuts
 
-    def sentences(self, start: int, end: int, level: int) -> list[Span]:
-        cuts = self.cuts(start, end)
+    def sentences(self, start: int, end: int, inside: list[Enclosure], level: int) -> list[Span]:
+        cuts = self.cuts(start, end, inside)
         return [
-            Span(S, first, last, self.segments(first, last, level + 1))
+            Span(S, first, last, self.segments(first, last, within(inside, first, last), level + 1))
             for first, last in zip(cuts, [*cuts[1:], end], strict=True)
         ]
 
-    def segments(self, start: int, end: int, level: int) -> list[Span]:
+    def segments(self, start: int, end: int, inside: list[Enclosure], level: int) -> list[Span]:
         if level > MAX_DEPTH:
             raise InputError(f"quotes and brackets are nested more than {MAX_DEPTH} deep")
-        indices = self.outside_pairs(start, end)
-        enclosed = []
-        for first, last in self.enclosures(indices):
-            if self.is_speech(first, last, start) or len(self.cuts(first + 1, last)) > 1:
-                children = self.sentences(first + 1, last, level + 1)
-            else:
-                children = self.segments(first + 1, last, level + 1)
-            enclosed.append(Span(SEG, first, last + 1, children))
-        covered = {at for span in enclosed for at in range(span.start, span.end)}
-        own = [at for at in indices if at not in covered]
-        found = self.find_clauses(self.tokens, own) if own else []
-        clauses = {self.fit(clause, enclosed, start, end) for clause in found}
-        return _nest(enclosed + [Span(SEG, *each, []) for each in clauses if each], level)
+        inside = self.with_dashes(start, end, inside)
+        enclosed = [self.enclosed(each, start, level) for each in inside]
+        first, last = (bisect_left(self.known_clauses, ((at, 0),)) for at in (start, end))
+        found: list[tuple[Range, str | None]] = [*self.known_clauses[first:last]]
+        if self.find_clauses and (own := _outside(start, end, inside)):
+            found += [(each, None) for each in self.find_clauses(self.tokens, own)]
+        clauses = {self.fit(clause, kind, enclosed, start, end): kind for clause, kind in found}
+        spans = [Span(SEG, *each, [], kind) for each, kind in clauses.items() if each]
+        return nest(spans + enclosed, MAX_DEPTH - level)
 
-    def enclosures(self, indices: Sequence[int]) -> list[Range]:
-        """The outermost pairs of quotes, brackets and dashes that have a word between them."""
-        tokens = self.tokens
-        found: list[Range] = []
-        dash = None
-        for at in indices:
-            if at in self.pairs:
-                found.append((at, self.pairs[at]))
-            elif tokens[at].form == ";":
+    def enclosed(self, enclosure: Enclosure, host_start: int, level: int) -> Span:
+        start, end, content, kinds, inside = enclosure
+        is_several = len(self.cuts(*content, inside)) > 1
+        kind = kinds[0]
+        if len(kinds) > 1 and not self.is_speech(start, end, host_start, is_several):
+            kind = QUOTED
+        was_in_speech = self.is_in_speech
+        self.is_in_speech |= kind == SPEECH
+        build = self.sentences if kind == SPEECH or is_several else self.segments
+        children = build(*content, inside, level + 1)
+        self.is_in_speech = was_in_speech
+        return Span(SEG, start, end, children, kind)
+
+    def with_dashes(self, start: int, end: int, enclosures: list[Enclosure]) -> list[Enclosure]:
+        """Add the pairs of dashes that have words before, between and after them."""
+        tokens, dash = self.tokens, None
+        for at in _outside(start, end, enclosures):
+            if (form := tokens[at][0]) == ";":
                 dash = None
-            elif is_dash(tokens, at) and has_word(tokens, indices[0], at):
+            elif form in DASHES and is_dash(tokens, at) and has_word(tokens, start, at):
                 if dash is None or not has_word(tokens, dash, at):
                     dash = at
-                elif has_word(tokens, at, indices[-1] + 1) or indices[-1] in self.pairs:
-                    del found[bisect_left(found, (dash, dash)) :]
-                    found.append((dash, at))
+                elif has_word(tokens, at, end):
+                    inner = within(enclosures, dash, at)
+                    pair = Enclosure(dash, at + 1, (dash + 1, at), (INSERTION,), inner)
+                    enclosures = [*within(enclosures, 0, dash), pair, *within(enclosures, at, end)]
                     dash = None
-        return [(first, last) for first, last in found if has_word(tokens, first, last)]
+        return enclosures
 
-    def is_speech(self, first: int, last: int, host_start: int) -> bool:
-        """Whether quotes hold sentences, not a title or a quoted phrase."""
-        tokens = self.tokens
-        if tokens[first].form not in QUOTES:
-            return False
-        ending = [token.form for token in tokens[trim(tokens, first, last)[1] : last]]
-        before = tokens[first - 1].form if has_word(tokens, host_start, first) else ""
-        after = tokens[last + 1].form if last + 1 < len(tokens) else "."
-        if before == ":" or any(self.is_terminal(form) or form == "," for form in ending):
+    def is_speech(self, start: int, end: int, host_start: int, is_several: bool) -> bool:
+        """Whether a pair of quotes holds sentences, not a title or a quoted phrase."""
+        tokens, language = self.tokens, self.language
+        words = [at for at in range(start, end) if not is_punctuation(tokens[at].form)]
+        if self.is_spoken is not None and not self.is_in_speech:
+            return 2 * sum(self.is_spoken[at] for at in words) >= len(words)
+        ending = [token.form for token in tokens[words[-1] + 1 : end - 1]]
+        before = tokens[start - 1].form if has_word(tokens, host_start, start) else ""
+        if is_several or before == ":" or before in language.saying_verbs:
             return True
-        is_set_off = before in ("", ",", ";") or before in DASHES
-        return is_set_off and (after in (",", ";") or self.is_terminal(after) or after in DASHES)
+        is_final = any(map(language.is_terminal, ending))
+        if before and not is_punctuation(before):
+            is_sentence = tokens[words[0]].form[0].isupper() and len(words) > 4
+            return is_final and (is_sentence or ending != ["."]) or ending == [","] and is_sentence
+        after = tokens[end].form if end < len(tokens) else "."
+        near = (token.form for token in tokens[max(start - 4, 0) : start] + tokens[end : end + 4])
+        is_reported = not language.saying_verbs.isdisjoint(near) or not language.saying_verbs
+        if before and len(words) < 4 and not is_reported and not {"!", "?"} & {*ending}:
+            return False
+        is_set_off = after in (",", ";") or language.is_terminal(after) or after in DASHES
+        return is_set_off or after in language.saying_verbs or bool({*ending} - QUOTES - {")"})
 
-    def fit(self, clause: Range, enclosed: Sequence[Span], start: int, end: int) -> Range | None:
-        """A clause with its closing comma, if it is a part of the range set off by punctuation."""
+    def fit(
+        self, clause: Range, kind: str | None, enclosed: Sequence[Span], start: int, end: int
+    ) -> Range | None:
+        """A clause with its closing comma, if it is a part of the range.
+
+        An infinitive must be set off by punctuation, and so must a clause that rules have found.
+        """
         tokens = self.tokens
         first, last = words = trim(tokens, *clause)
         if not start <= first < last <= end or words == trim(tokens, start, end):
@@ -145,29 +179,16 @@ class _Rules:
                 first, last = min(first, enclosed[at].start), max(last, enclosed[at].end)
         if last + 1 < end and (tokens[last].form, tokens[last + 1].form) == (".", ","):
             last += 1
-        outside = [at for at in (first - 1, last) if start <= at < end]
-        if not all(is_punctuation(tokens[at].form) for at in outside):
+        outside = (tokens[at].form for at in (first - 1, last) if start <= at < end)
+        if kind in (None, INFINITIVE) and not all(map(is_punctuation, outside)):
             return None
         return first, last + (last < end and tokens[last].form == ",")
 
 
-def is_dash(tokens: Sequence[Token], index: int) -> bool:
-    """Whether a token is a dash, and not a hyphen or the stroke in "1914–18"."""
-    form = tokens[index].form
-    if form in ("-", "–"):
-        is_glued = touches_previous(tokens, index + 1) and tokens[index + 1].form[0].isalnum()
-        return not is_glued and not (form == "-" and touches_previous(tokens, index))
-    return form in DASHES
-
-
-def _nest(spans: Iterable[Span], level: int) -> list[Span]:
-    """Put each span into the smallest one around it. One that crosses another is dropped."""
-    top: list[Span] = []
-    stack: list[Span] = []
-    for span in sorted(spans, key=lambda each: (each.start, -each.end)):
-        while stack and stack[-1].end <= span.start:
-            stack.pop()
-        if (not stack or span.end <= stack[-1].end) and level + len(stack) < MAX_DEPTH:
-            (stack[-1].children if stack else top).append(span)
-            stack.append(span)
-    return top
+def _outside(start: int, end: int, enclosures: Iterable[Enclosure]) -> list[int]:
+    """The indices of a range that lie in none of its enclosures."""
+    indices: list[int] = []
+    for each in enclosures:
+        indices += range(start, each.start)
+        start = each.end
+    return indices + list(range(start, end))

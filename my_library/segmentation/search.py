@@ -39,13 +39,21 @@ def action_loss(scorer: Scorer, gold: Sequence[list[int]]) -> Tensor:
     steps = numpy.full((max(map(len, gold)), len(gold)), REDUCE)
     for row, actions in enumerate(gold):
         steps[: len(actions), row] = actions
-    scores, legal = [], []
-    for actions in steps:
-        scores.append(scorer.score())
-        legal.append(scorer.configurations.legal())
-        scorer.apply(actions)
+    sizes, rows = numpy.array(list(map(len, gold))), numpy.arange(len(gold))
+    scores, legal, taken = [], [], []
+    for step, actions in enumerate(steps):
+        goes_on = sizes[rows] > step
+        if 4 * goes_on.sum() <= 3 * len(rows):
+            scorer.select(goes_on.nonzero()[0])
+            rows = rows[goes_on]
+        # The matrices of a step are too small to gain from a lower precision.
+        with torch.autocast("cpu", enabled=False):
+            scores.append(scorer.score())
+            legal.append(scorer.configurations.legal())
+            taken.append(actions[rows])
+            scorer.apply(taken[-1])
     log_probabilities = _log_probabilities(torch.cat(scores), numpy.concatenate(legal))
-    targets = torch.as_tensor(steps.ravel(), device=log_probabilities.device)
+    targets = torch.as_tensor(numpy.concatenate(taken), device=log_probabilities.device)
     loss = torch.nn.functional.nll_loss(log_probabilities, targets, reduction="sum")
     return loss / sum(map(len, gold))
 

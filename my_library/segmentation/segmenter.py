@@ -12,12 +12,14 @@ from torch import Tensor
 from my_library.nn.model import ScoredModel
 from my_library.nn.words import Words
 from my_library.segmentation.clause_rules import ClauseRules, rules_for
-from my_library.segmentation.metrics import brackets, clauses
+from my_library.segmentation.kinds import with_kinds
+from my_library.segmentation.metrics import add_scores
 from my_library.segmentation.rules import apply_rules
 from my_library.segmentation.search import Scorer, action_loss, best_actions
 from my_library.segmentation.spans import Paragraph, Span
 from my_library.segmentation.transitions import Units, from_actions, to_actions
-from my_library.text.marks import pair_marks
+from my_library.text.languages import Language
+from my_library.text.pairing import pair_marks
 from my_library.text.tokens import Token
 
 
@@ -25,7 +27,7 @@ class Segmenter(ScoredModel):
     """Maps the tokens of a paragraph to its sentences."""
 
     default_predictor = "segmenter"
-    detailed_scores = ("f1", "clause_f1")
+    detailed_scores = ("f1", "clause_f1", "speech_f1")
 
     def compute_loss(
         self, words: Sequence[Words], gold: Sequence[Paragraph], word_tags: Sequence[NDArray]
@@ -34,7 +36,11 @@ class Segmenter(ScoredModel):
         raise NotImplementedError
 
     def segment(self, words: Sequence[Words], paragraphs: Sequence[Paragraph]) -> list[list[Span]]:
+        """A ``SEG`` that is left without a kind gets one from ``rules``."""
         raise NotImplementedError
+
+    def rules(self, language: Language) -> ClauseRules:
+        return rules_for(language.code)
 
     def unresolved(self, paragraph: Paragraph) -> list[Token]:
         """The quotes and brackets that the model had to leave as plain punctuation."""
@@ -50,11 +56,11 @@ class Segmenter(ScoredModel):
         """A ``paragraph`` that has sentences is gold. Outside training, gives ``"sentences"``."""
         if self.training:
             return {"loss": self.compute_loss(words, paragraph, word_tags)}
-        found = self.segment(words, paragraph)
-        for (tokens, gold, _), ours in zip(paragraph, found, strict=True):
-            if gold:
-                self.scores.compare("f1", brackets(tokens, ours), brackets(tokens, gold))
-                self.scores.compare("clause_f1", clauses(tokens, ours), clauses(tokens, gold))
+        rules, found = self.rules(paragraph[0].language), []
+        for gold, sentences in zip(paragraph, self.segment(words, paragraph), strict=True):
+            found.append(with_kinds(gold.tokens, sentences, rules))
+            if gold.sentences:
+                add_scores(self.scores, gold.tokens, found[-1], gold.sentences)
         return {"sentences": found}
 
 
@@ -71,18 +77,12 @@ class TransitionSegmenter(Segmenter):
     def compute_loss(
         self, words: Sequence[Words], gold: Sequence[Paragraph], word_tags: Sequence[NDArray]
     ) -> Tensor:
-        units = list(map(Units, gold))
+        units = list(map(Units.at_punctuation, gold))
         actions = [to_actions(a, b.sentences) for a, b in zip(units, gold, strict=True)]
-        scorer = self.start(words, units)
-        return action_loss(scorer, actions) + self.side_loss(scorer, gold, word_tags)
-
-    def side_loss(
-        self, scorer: Any, gold: Sequence[Paragraph], word_tags: Sequence[NDArray]
-    ) -> Tensor | float:
-        return 0.0
+        return action_loss(self.start(words, units), actions)
 
     def segment(self, words: Sequence[Words], paragraphs: Sequence[Paragraph]) -> list[list[Span]]:
-        units = list(map(Units, paragraphs))
+        units = list(map(Units.at_punctuation, paragraphs))
         return list(
             map(from_actions, units, best_actions(self.start(words, units), self.beam_size))
         )
@@ -104,9 +104,12 @@ class RuleSegmenter(Segmenter):
         self.device_marker = torch.nn.Parameter(torch.zeros(0))
 
     def segment(self, words: Sequence[Words], paragraphs: Sequence[Paragraph]) -> list[list[Span]]:
-        rules = self.clause_rules or rules_for(paragraphs[0].language.code)
-        return [apply_rules(each.tokens, each.language, rules) for each in paragraphs]
+        rules = self.rules(paragraphs[0].language)
+        return [apply_rules(each, rules) for each in paragraphs]
+
+    def rules(self, language: Language) -> ClauseRules:
+        return self.clause_rules or super().rules(language)
 
     def unresolved(self, paragraph: Paragraph) -> list[Token]:
-        tokens, _, language = paragraph
-        return [tokens[at] for at in pair_marks(tokens, language).unbalanced]
+        tokens, _, language, surroundings = paragraph
+        return [tokens[at] for at in pair_marks(tokens, language, surroundings).unbalanced]

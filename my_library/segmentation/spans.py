@@ -4,25 +4,36 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from my_library.text.languages import Language
-from my_library.text.marks import BRACKETS, DASHES, QUOTES
+from my_library.text.pairing import Surroundings
 from my_library.text.tokens import Token, is_punctuation
 
 S, SEG = "S", "SEG"
 MAX_DEPTH = 40
 
+CLAUSE_KINDS = RELATIVE, ADVERBIAL, COMPLEMENT, INFINITIVE = (
+    "relative",
+    "adverbial",
+    "complement",
+    "infinitive",
+)
+SPEECH, QUOTED, INSERTION = "speech", "quoted", "insertion"
+KINDS = (*CLAUSE_KINDS, SPEECH, QUOTED, INSERTION)
+
 # A Span, or a Node, which has the same fields with character offsets.
 Tree = TypeVar("Tree", bound=Any)
 
-_ENCLOSING = QUOTES | DASHES | {*BRACKETS, *BRACKETS.values()}
-
 
 class Span(NamedTuple):
-    """The tokens ``start:end``. Those that no child covers are the span's own leaves."""
+    """The tokens ``start:end``. Those that no child covers are the span's own leaves.
+
+    A ``SEG`` has one of the ``KINDS``, once a segmenter or a reader has returned it.
+    """
 
     label: str
     start: int
     end: int
     children: list["Span"]
+    kind: str | None = None
 
 
 class Paragraph(NamedTuple):
@@ -31,6 +42,7 @@ class Paragraph(NamedTuple):
     tokens: list[Token]
     sentences: list[Span]
     language: Language
+    surroundings: Surroundings = Surroundings()
 
 
 def walk(spans: Iterable[Tree]) -> Iterator[Tree]:
@@ -43,11 +55,29 @@ def walk(spans: Iterable[Tree]) -> Iterator[Tree]:
 def shifted(spans: Iterable[Span], after: int, by: int) -> list[Span]:
     """Move every boundary that lies beyond the index ``after``."""
     return [
-        Span(
-            label, start + by * (start > after), end + by * (end > after), shifted(rest, after, by)
+        span._replace(
+            start=span.start + by * (span.start > after),
+            end=span.end + by * (span.end > after),
+            children=shifted(span.children, after, by),
         )
-        for label, start, end, rest in spans
+        for span in spans
     ]
+
+
+def nest(spans: Iterable[Span], max_depth: int | None = None) -> list[Span]:
+    """Put each span into the smallest one around it, or the earlier of two equal ones.
+
+    One that crosses another is dropped.
+    """
+    top: list[Span] = []
+    stack: list[Span] = []
+    for span in sorted(spans, key=lambda each: (each[1], -each[2])):
+        while stack and stack[-1].end <= span.start:
+            stack.pop()
+        if (not stack or span.end <= stack[-1].end) and len(stack) != max_depth:
+            (stack[-1].children if stack else top).append(span)
+            stack.append(span)
+    return top
 
 
 def trim(tokens: Sequence[Token], start: int, end: int) -> tuple[int, int]:
@@ -68,10 +98,13 @@ def depth(span: Span) -> int:
     return (span.label == SEG) + max(map(depth, span.children), default=0)
 
 
-def is_clause(tokens: Sequence[Token], span: Span) -> bool:
-    """Whether a span is a subordinate clause rather than a sentence, quotation or insertion."""
-    is_enclosed = {tokens[span.start].form, tokens[span.end - 1].form} <= _ENCLOSING
-    return span.label == SEG and not is_enclosed and all(c.label == SEG for c in span.children)
+def speech_ranges(spans: Iterable[Tree]) -> Iterator[tuple[int, int]]:
+    """The start and end of each speech that lies in no other."""
+    for span in spans:
+        if span.kind == SPEECH:
+            yield span.start, span.end
+        else:
+            yield from speech_ranges(span.children)
 
 
 def flat_sentences(sentence: Tree) -> list[tuple[int, int]]:

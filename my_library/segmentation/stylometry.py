@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from my_library.segmentation.nodes import speech_in
 from my_library.segmentation.predictor import Segmented
-from my_library.segmentation.spans import SEG, Span, depth, walk
+from my_library.segmentation.spans import SEG, SPEECH, Span, depth, walk
 from my_library.text.tokens import Token, is_punctuation
 
 MEASURES = {
@@ -49,7 +48,7 @@ def _count_words(tokens: Sequence[Token], span: Span) -> int:
 
 
 def _count_spoken(tokens: Sequence[Token], span: Span) -> int:
-    if speech_in(tokens, span):
+    if span.kind == SPEECH:
         return _count_words(tokens, span)
     return sum(_count_spoken(tokens, child) for child in span.children)
 

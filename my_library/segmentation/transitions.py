@@ -1,12 +1,11 @@
 """The top-down transition system of an RNNG (Dyer et al. 2016), for many paragraphs at once.
 
-Segments begin and end at punctuation, so unlike the paper's, a shift moves a whole *unit*: a run
-of words, or one punctuation mark. A run also ends before a word such as "Der" or "The", since a
-heading or a lost full stop leaves a sentence without a mark before it. In a language with no list
-of such words, it ends before every capital.
+Unlike the paper's, a shift moves a whole *unit*: a run of tokens within which no node begins or
+ends. An outliner proposes the units, or else punctuation gives them.
 """
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy
 from numpy.typing import NDArray
@@ -24,21 +23,27 @@ def _is_capitalised(form: str) -> bool:
     return form[0].isupper()
 
 
-class Units:
-    """A paragraph's units. Unit ``i`` is the tokens ``edges[i]:edges[i + 1]``."""
+class Units(NamedTuple):
+    """Unit ``i`` is the tokens ``edges[i]:edges[i + 1]``, and ``is_word`` if one of them is."""
 
-    def __init__(self, paragraph: Paragraph) -> None:
+    edges: list[int]
+    is_word: list[bool]
+
+    @classmethod
+    def at_punctuation(cls, paragraph: Paragraph) -> "Units":
+        """Each mark, and each run of words.
+
+        A run also ends before a word such as "Der" or "The", since a heading or a lost full stop
+        leaves a sentence without a mark before it. In a language with no list of such words, it
+        ends before every capital.
+        """
         forms = [token.form for token in paragraph.tokens]
         listed = paragraph.language.sentence_starts
         may_start = listed.__contains__ if listed else _is_capitalised
         is_mark = numpy.fromiter(map(is_punctuation, forms), bool)
         is_start = is_mark | numpy.fromiter(map(may_start, forms), bool)
         starts = numpy.flatnonzero(numpy.concatenate([[True], is_start[1:] | is_mark[:-1]]))
-        self.edges: list[int] = [*starts.tolist(), len(forms)]
-        self.is_word: NDArray = ~is_mark[starts]
-
-    def __len__(self) -> int:
-        return len(self.is_word)
+        return cls([*starts.tolist(), len(forms)], (~is_mark[starts]).tolist())
 
 
 def to_actions(units: Units, sentences: Iterable[Span]) -> list[int]:
@@ -46,7 +51,7 @@ def to_actions(units: Units, sentences: Iterable[Span]) -> list[int]:
 
     >>> from my_library.configs import load_language
     >>> german = load_language("de")
-    >>> units = Units(Paragraph(german.tokenize("Wenn es geht, gern."), [], german))
+    >>> units = Units.at_punctuation(Paragraph(german.tokenize("Wenn es geht, gern."), [], german))
     >>> actions = to_actions(units, [Span(S, 0, 6, [Span(SEG, 0, 4, [])])])
     >>> actions == [OPEN_S, OPEN_SEG, SHIFT, SHIFT, REDUCE, SHIFT, SHIFT, REDUCE]
     True
@@ -92,7 +97,7 @@ def from_actions(units: Units, actions: Iterable[int]) -> list[Span]:
         elif action != REDUCE:
             stack.append(Span(_LABELS[action], units.edges[position], 0, []))
         elif len(stack) > 1:
-            label, start, _, children = stack.pop()
+            label, start, _, children, _ = stack.pop()
             stack[-1].children.append(Span(label, start, units.edges[position], children))
     return stack[0].children
 
@@ -100,17 +105,17 @@ def from_actions(units: Units, actions: Iterable[int]) -> list[Span]:
 class Configurations:
     """One parser configuration a row. Any legal actions lead to a tree of the scheme.
 
-    The units of all paragraphs are numbered in one series, with a spare number after each
-    paragraph for its empty buffer. ``position`` is the number of the next unit.
+    The units of all rows are numbered in one series, with a spare number after each
+    row for its empty buffer. ``position`` is the number of the next unit.
     """
 
     def __init__(self, paragraphs: Sequence[Units]) -> None:
-        sizes = numpy.array([len(units) for units in paragraphs])
-        self.is_word = numpy.concatenate([numpy.append(each.is_word, False) for each in paragraphs])
+        sizes = numpy.array([len(units.is_word) for units in paragraphs])
+        self.is_word = numpy.array([flag for each in paragraphs for flag in (*each.is_word, False)])
         self.end = numpy.cumsum(sizes + 1) - 1
         self.position = self.end - sizes
-        last_words = [numpy.flatnonzero(units.is_word).max(initial=-1) for units in paragraphs]
-        self.last_word = self.position + last_words
+        numbers = numpy.where(self.is_word, numpy.arange(len(self.is_word)), -1)
+        self.last_word = numpy.maximum.accumulate(numbers)[self.end]
         self.depth = numpy.zeros_like(sizes)
         self.has_word = numpy.zeros(len(sizes), dtype=bool)
         # Shape: (num_rows, MAX_DEPTH + 1), the action that opened each level

@@ -16,6 +16,7 @@ from allennlp.common.file_utils import cached_path
 
 from my_library.errors import InputError
 from my_library.text.conllu import Sentence, parse_conllu
+from my_library.text.files import read_text
 from my_library.text.listing import list_files
 from my_library.text.readers import File, Reader, find_reader
 from my_library.text.readers.conllu import ConlluReader
@@ -51,8 +52,13 @@ def data_entries(data_path: Any, kind: type[Entry]) -> list[Entry]:
     return [kind.from_params(Params(each)) for each in objects]
 
 
-def resolve(data_path: str | Path, suffixes: Collection[str]) -> Source:
-    """Find the files of a data path. In a folder, those with one of ``suffixes`` count."""
+def resolve(
+    data_path: str | Path, suffixes: Collection[str], documents: str | None = None
+) -> Source:
+    """Find the files of a data path. In a folder, those with one of ``suffixes`` count.
+
+    ``documents`` is a file that lists which of them to keep, without their ending.
+    """
     location, part = str(data_path), "0:100"
     if match := _PART.search(location):
         location, part = location[: match.start()], _NAMED_PARTS.get(match[1], match[1])
@@ -68,7 +74,12 @@ def resolve(data_path: str | Path, suffixes: Collection[str]) -> Source:
     for path in paths:
         if not path.exists():
             raise InputError(f"{path}: no such file or folder")
-    return Source([file for path in paths for file in list_files(path, suffixes)], ranges)
+    files = [file for path in paths for file in list_files(path, suffixes)]
+    if documents:
+        names = set(read_text(resolve(documents, ()).files[0]).split())
+        if not (files := [file for file in files if file.stem in names]):
+            raise InputError(f"{documents} lists no file of {data_path}")
+    return Source(files, ranges)
 
 
 def book_suffixes() -> list[str]:

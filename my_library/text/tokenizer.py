@@ -19,6 +19,7 @@ _TOKEN = r"""
       (?:\(\p{L}+-?\)(?=\p{L}))?                            # (Ex-)Mann
       [^\W_]+
       (?: (?:[-‐'’_&\xad]|[-\xad][ \t]*[\r\n\f]\s*+(?!\L<conjunctions>\b)) [^\W_]+
+        | (?<=\p{L})[‘´`]\p{Ll}++                            # don‘t
         | (?<=\d)[.,:/]\d[^\W_]*                            # 20.000
         | \(-?\p{Ll}+\)[^\W_]*                              # B(asis)
         | (?=[:*/.])\L<inner_endings>(?![^\W_])             # Gäst:innen
@@ -69,13 +70,15 @@ def _join_apostrophes(tokens: list[Token]) -> list[Token]:
     """A mark after a word, as in "Geh' heim", is part of it unless a single quote is open."""
     joined: list[Token] = []
     is_quoted = False
-    for token in tokens:
+    for at, token in enumerate(tokens, start=1):
         is_attached = bool(joined) and joined[-1].end == token.start
         follows_word = is_attached and joined[-1].form[-1].isalpha()
         if token.form in ("'", "’") and follows_word and not is_quoted:
             word = joined.pop()
             token = Token(word.form + token.form, word.start, token.end)
         elif token.form in ("'", "’", "‘", "‚", "`"):
-            is_quoted = not is_quoted and not follows_word and token.form != "’"
+            leads = at < len(tokens) and tokens[at].start == token.end
+            opens = leads and (not is_attached or tokens[at].form[0].isalnum())
+            is_quoted = opens and not follows_word and token.form != "’"
         joined.append(token)
     return joined

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-_PUNCTUATION = regex.compile(r"[[\p{P}\p{Cf}`´]--[%‰§&#@]]+", regex.V1)
+_PUNCTUATION = regex.compile(r"[[\p{P}\p{Cf}`´=]--[%‰§&#@]]+", regex.V1)
 # A hyphen at a line end goes if a small letter follows it.
 _LINE_WRAP = regex.compile(r"\xad\s*|-\s+(?=\p{Ll})|\s+")
 _COMPOUND_PART = regex.compile(r"(?:[^-\s]|(?<=\xad\s*)\s|-\s+(?=\p{Ll})|-(?=\)))+|-")

@@ -6,18 +6,30 @@ from hypothesis import given
 from my_library import InputError
 from my_library.nn.scores import Scores
 from my_library.segmentation.brackets import to_brackets, to_paragraph
-from my_library.segmentation.clause_rules import GermanClauseRules
-from my_library.segmentation.damage import brackets_to_dashes, remove_token, restyle
 from my_library.segmentation.metrics import brackets, clauses
-from my_library.segmentation.mixing import insert_sentence, mix_pieces
+from my_library.segmentation.mixing import mix_pieces
 from my_library.segmentation.nodes import to_tree
-from my_library.segmentation.rules import apply_rules
+from my_library.segmentation.reader import SegmentReader
 from my_library.segmentation.spans import Paragraph, Span
-from my_library.segmentation.ud_teacher import read_paragraph
-from my_library.text.conllu import read_conllu
+from my_library.segmentation.ud_teacher import read_treebank
+from my_library.text.conllu import Sentence, read_conllu
 from my_library.text.readers import read
+from scripts.clause_repairs import repair
+from scripts.conditionals import make_conditionals
 from scripts.reported_speech import make_reports
-from tests.support import DATA, FIXTURES, GERMAN, STORY, TREEBANK, needs_data, outline, texts
+from tests.support import (
+    DATA,
+    FIXTURES,
+    GERMAN,
+    STORY,
+    TREEBANK,
+    needs_data,
+    outline,
+    sketch,
+    texts,
+)
+
+READER = SegmentReader(language=GERMAN)
 
 
 def drawn(text, paragraph):
@@ -25,42 +37,95 @@ def drawn(text, paragraph):
 
 
 def labelled(text):
-    tokens = GERMAN.tokenize(text)
-    return Paragraph(tokens, apply_rules(tokens, GERMAN, GermanClauseRules()), GERMAN)
+    return SegmentReader(language=GERMAN)._label(Paragraph(GERMAN.tokenize(text), [], GERMAN))
+
+
+def taught(sentences):
+    (text, paragraph, _), *_ = read_treebank(list(sentences), GERMAN)
+    return drawn(text, paragraph)
+
+
+def read_back(path):
+    records = ((each["text"].record, each["paragraph"].record) for each in READER.read(path))
+    return [sketch(to_tree(text, p, each) for each in p.sentences) for text, p in records]
+
+
+def treebank(path, *sentences):
+    """Each word is form/head/relation, with a * before it if it is spoken."""
+    with path.open("w") as file:
+        for sentence in sentences:
+            for at, word in enumerate(sentence.split(), start=1):
+                form, head, relation = word.lstrip("*").split("/")
+                tag, misc = "PUNCT" if relation == "punct" else "VERB", "Speech=Yes" * ("*" in word)
+                print(
+                    at,
+                    form,
+                    "_",
+                    tag,
+                    "_",
+                    "_",
+                    head,
+                    relation,
+                    "_",
+                    misc or "_",
+                    sep="\t",
+                    file=file,
+                )
+            print(file=file)
+    return path
 
 
 def test_clauses_are_read_off_dependency_trees():
-    assert drawn(*read_paragraph(list(read_conllu(TREEBANK))[:4], GERMAN)[:2]) == (
+    assert taught(list(read_conllu(TREEBANK))[:4]) == (
         "(S Der Kutter liegt im Hafen .) (S (SEG Wenn es regnet ,) bleiben wir hier .) "
         "(S Die Frau , (SEG die dort wohnt ,) singt .) (S Marte sagt , (SEG dass der Wind dreht) .)"
     )
 
 
-def test_a_damaged_copy_is_the_damaged_text_under_the_old_tree():
-    damaged = remove_token(labelled("»Komm«, rief er."), 2)
-    assert damaged.tokens == GERMAN.tokenize("»Komm, rief er.")
-    assert drawn("»Komm, rief er.", damaged) == "(S (SEG » (S Komm)) , rief er .)"
-
-
-def test_the_rules_agree_with_every_restyled_copy():
-    paragraph = labelled("»Sie rief: ›Nein!‹ Dann ging sie«, sagte er – leise – zu mir.")
-    copies = [restyle(paragraph, Random(seed)) for seed in range(60)]
-    assert len({each.tokens[0].form for each in copies}) == 8
-    assert all(
-        apply_rules(each.tokens, GERMAN, GermanClauseRules()) == paragraph.sentences
-        for each in copies
+def test_only_an_infinitive_needs_punctuation(tmp_path):
+    path = treebank(
+        tmp_path / "a.conllu",
+        "Geh/0/root wenn/3/mark nötig/1/advcl ./1/punct",
+        "Hofft/0/root zu/3/mark gehen/1/xcomp ./1/punct",
+        "Hofft/0/root ,/4/punct zu/4/mark gehen/1/xcomp ./1/punct",
     )
+    assert read_back(path) == [
+        "{Geh [adverbial wenn nötig] .} {Hofft zu gehen .} {Hofft , [infinitive zu gehen] .}"
+    ]
 
 
-def test_brackets_inside_a_sentence_become_dashes():
-    paragraph = labelled("Er kam (spät), wie immer (leider).")
-    copies = {
-        tuple(t.form for t in brackets_to_dashes(paragraph, Random(n)).tokens) for n in range(40)
-    }
-    assert copies == {
-        tuple(f"Er kam {d} spät {d} , wie immer ( leider ) .".split())
-        for d in ("-", "--", "–", "—")
-    }
+def test_a_treebank_may_mark_speech(tmp_path):
+    path = treebank(
+        tmp_path / "a.conllu", "*Geh/4/ccomp *heim/1/obl ,/1/punct rief/0/root er/4/nsubj"
+    )
+    assert read_back(path) == ["{[speech {Geh heim ,}] rief er}"]
+
+
+def tei(path, body):
+    path.write_text(
+        f'<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><body>{body}</body></text></TEI>'
+    )
+    return path
+
+
+def test_tei_says_what_is_speech(tmp_path):
+    body = """<p><said mode="direct">Komm <hi>her</hi><note>Fußnote</note>, Kind</said>, rief er.
+    Es hieß: »Amen.« Sie sagte, <said mode="indirect">sie komme</said>.</p>
+    <p><said>Erst das.</said></p>"""
+    assert read_back(tei(tmp_path / "a.xml", body)) == [
+        "{[speech {Komm her , Kind ,}] rief er .} {Es hieß : [quoted » Amen . «]} "
+        "{Sie sagte , sie komme .}",
+        "{Fußnote}",
+        "{[speech {Erst das .}]}",
+    ]
+
+
+def test_tei_may_give_sentences_and_clauses(tmp_path):
+    body = """<p><s>Er ging <seg type="adverbial">weil es taute</seg></s> <s><said>»<s>Wenn, dann.
+    Jetzt</s> <s>ja</s>«</said>, rief sie.</s></p><p><s>Aus.</s></p>"""
+    assert read_back(tei(tmp_path / "a.xml", body))[0] == (
+        "{Er ging [adverbial weil es taute]} {[speech » {Wenn , dann. Jetzt} {ja} «] , rief sie .}"
+    )
 
 
 def test_brackets_are_multisets_without_edge_punctuation():
@@ -78,8 +143,8 @@ def test_brackets_are_multisets_without_edge_punctuation():
 
 
 def test_only_subordinate_clauses_count_as_clauses():
-    tokens, sentences, _ = labelled("»Geh«, sagte er (leise), weil er fror.")
-    assert clauses(tokens, sentences) == [(10, 13)]
+    tokens, sentences, *_ = labelled("»Geh«, sagte er (leise), weil er fror.")
+    assert clauses(tokens, sentences) == {(10, 13): "adverbial"}
 
 
 def read_brackets(path):
@@ -135,15 +200,6 @@ def test_the_authors_file():
     assert all(to_paragraph(tree, GERMAN)[1].sentences for tree in trees) and len(trees) == 12
 
 
-def test_an_inserted_sentence_gets_the_tree_that_the_rules_give():
-    paragraph = labelled("Es taut. Wenn er kommt, gehen wir, sagte sie.")
-    copies = list(filter(None, (insert_sentence(paragraph, Random(n)) for n in range(30))))
-    assert len(copies) > 20
-    for tokens, sentences, _ in copies:
-        assert sentences == apply_rules(tokens, GERMAN, GermanClauseRules())
-        assert len(tokens) == len(paragraph.tokens) + 4
-
-
 def test_mixed_copies_keep_the_marks_and_draw_on_the_same_text():
     originals = [
         GERMAN.tokenize("Er ging, weil es taute."),
@@ -160,6 +216,21 @@ def test_a_statement_becomes_reported_speech(tmp_path):
     sentences = list(read_conllu(TREEBANK))
     report = next(make_reports(sentences, 1))
     (path := tmp_path / "report.conllu").write_text(report.to_conllu())
-    assert drawn(*read_paragraph(list(read_conllu(path, check_trees=True)), GERMAN)[:2]) == (
+    assert taught(read_conllu(path, check_trees=True)) == (
         "(S Marte sagt , (SEG der Kutter liege im Hafen) .)"
     )
+
+
+def test_a_conditional_puts_its_verb_first(tmp_path):
+    (made,) = make_conditionals(read_conllu(TREEBANK))
+    (path := tmp_path / "made.conllu").write_text(made.to_conllu())
+    assert read_back(path) == ["{[adverbial Regnet es ,] bleiben wir hier .}"]
+
+
+def test_a_main_clause_that_the_teacher_subordinated_is_repaired():
+    sentence = list(read_conllu(TREEBANK))[3]
+    assert "(SEG dass" in taught([repair(sentence)])
+    # Without its conjunction and under a verb that reports nothing, it is a main clause.
+    changes = {"dass": {"form": "da", "xpos": "ADV"}, "sagt": {"form": "singt", "lemma": "singen"}}
+    rows = [row._replace(**changes.get(row.form, {})) for row in sentence.rows]
+    assert "SEG" not in taught([repair(Sentence([], rows))])

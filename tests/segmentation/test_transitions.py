@@ -11,7 +11,7 @@ from my_library.segmentation.nodes import to_tree
 from my_library.segmentation.reader import SegmentReader
 from my_library.segmentation.rules import apply_rules
 from my_library.segmentation.search import action_loss, best_actions
-from my_library.segmentation.spans import Paragraph
+from my_library.segmentation.spans import Paragraph, walk
 from my_library.segmentation.transitions import Configurations, Units, from_actions, to_actions
 from tests.support import GERMAN, STORY, assert_valid_trees, texts
 
@@ -21,19 +21,20 @@ nonblank = texts.filter(GERMAN.tokenize)
 @given(nonblank)
 def test_the_oracle_is_legal_and_rebuilds_the_tree(text):
     tokens = GERMAN.tokenize(text)
-    units = Units(Paragraph(tokens, [], GERMAN))
-    sentences = apply_rules(tokens, GERMAN, GermanClauseRules())
+    units = Units.at_punctuation(Paragraph(tokens, [], GERMAN))
+    sentences = apply_rules(Paragraph(tokens, [], GERMAN), GermanClauseRules())
     state, actions = Configurations([units]), to_actions(units, sentences)
     for action in actions:
         assert state.legal()[0, action]
         state.apply(numpy.array([action]))
     assert state.is_done()[0]
-    assert from_actions(units, actions) == sentences
+    rebuilt = from_actions(units, actions)
+    assert [span[:3] for span in walk(rebuilt)] == [span[:3] for span in walk(sentences)]
 
 
 @given(nonblank, st.randoms(use_true_random=False))
 def test_any_legal_actions_give_a_valid_tree(text, random):
-    units = Units(paragraph := Paragraph(GERMAN.tokenize(text), [], GERMAN))
+    units = Units.at_punctuation(paragraph := Paragraph(GERMAN.tokenize(text), [], GERMAN))
     state, actions = Configurations([units]), []
     while not state.is_done()[0]:
         actions.append(random.choice(numpy.flatnonzero(state.legal()[0]).tolist()))
@@ -56,7 +57,7 @@ def test_any_text_gives_a_valid_tree(small, text):
 def start(model, paragraphs):
     reader = SegmentReader(GermanClauseRules())
     words = [reader.text_to_instance("", each)["words"].words for each in paragraphs]
-    return model.start(words, [Units(each) for each in paragraphs])
+    return model.start(words, [Units.at_punctuation(each) for each in paragraphs])
 
 
 @pytest.mark.parametrize("name", ["rnng", "shift_reduce"])
@@ -86,7 +87,7 @@ def test_a_wide_beam_finds_the_likeliest_tree(trained, name, monkeypatch):
     for paragraph, found in zip(
         paragraphs, best_actions(start(model, paragraphs), 300), strict=True
     ):
-        everything = complete(Units(paragraph), [])
+        everything = complete(Units.at_punctuation(paragraph), [])
         costs = [len(each) * action_loss(start(model, [paragraph]), [each]) for each in everything]
         assert sum(torch.exp(-each) for each in costs) == pytest.approx(1, abs=1e-4)
         assert found == everything[numpy.argmin(costs)]
@@ -97,7 +98,7 @@ def test_batched_loss_is_the_mean_over_actions(trained):
     paragraphs = [
         each["paragraph"].record for each in SegmentReader(GermanClauseRules()).read(STORY)
     ]
-    gold = [to_actions(Units(each), each.sentences) for each in paragraphs]
+    gold = [to_actions(Units.at_punctuation(each), each.sentences) for each in paragraphs]
     alone = sum(
         len(g) * action_loss(start(model, [p]), [g]) for p, g in zip(paragraphs, gold, strict=True)
     )
@@ -109,4 +110,4 @@ def test_batched_loss_is_the_mean_over_actions(trained):
 def test_a_language_without_a_list_may_begin_a_sentence_at_any_capital():
     for language, edges in ((GERMAN, [0, 4]), (load_language("nl"), [0, 2, 4])):
         paragraph = Paragraph(language.tokenize("Het weer Morgen regen"), [], language)
-        assert Units(paragraph).edges == edges
+        assert Units.at_punctuation(paragraph).edges == edges

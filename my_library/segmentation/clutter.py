@@ -1,0 +1,153 @@
+"""Edits that bring in what real text has around its full stops, and keep the labels."""
+
+from collections.abc import Callable
+from functools import cache
+from itertools import pairwise
+
+from my_library.segmentation.drafts import Draft, Spaced
+from my_library.text.marks import QUOTES
+
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_INITIALS = "ABCDEFGHJKKKLMNOPRSTWXZ"
+
+
+def _sentences(draft: Draft) -> list[tuple[int, int]]:
+    """Those that begin with a word and end with a final mark after a word."""
+    items = draft.items
+    return [
+        (start, end)
+        for start, end in pairwise([0, *draft.starts, len(items)])
+        if end - start > 1 and items[start].is_word and items[end - 2].is_word
+        if draft.language.is_terminal(items[end - 1].form)
+    ]
+
+
+def _inner_words(draft: Draft) -> list[int]:
+    """The words that have a word of their sentence on both sides."""
+    items = draft.items
+    return [
+        at
+        for at in range(1, len(items) - 1)
+        if all(item.form.isalnum() for item in items[at - 1 : at + 2])
+        if not items[at].begins_sentence and not items[at + 1].begins_sentence
+    ]
+
+
+@cache
+def _sorted(words: frozenset[str]) -> list[str]:
+    return sorted(words)
+
+
+def _abbreviation(draft: Draft) -> str:
+    random, listed = draft.random, _sorted(frozenset(draft.language.abbreviations))
+    return random.choice(listed if listed and random.random() < 0.8 else _INITIALS)
+
+
+def footnotes(draft: Draft) -> None:
+    random = draft.random
+    style = random.choice(["[]", "[]", "[]", "raised"])
+    for _, end in reversed(_sentences(draft)):
+        for _ in range(random.choice([0, 1, 1, 2 if style == "[]" else 1])):
+            note = str(random.randint(1, random.choice([9, 40, 150])))
+            note = random.choice([note] * 8 + ["a", "b"]) if style == "[]" else note
+            forms = ["[", note, "]"] if style == "[]" else [note.translate(_RAISED)]
+            draft.insert_after(end - 1, [(form, False) for form in forms])
+
+
+def list_numbers(draft: Draft) -> None:
+    """Number the first sentence, or all."""
+    random = draft.random
+    numbers = random.choice(["123456789", "123456789", "abcdefghi", ["I", "II", "III", "IV"]])
+    mark, first = random.choice("...)"), random.randrange(3)
+    sentences = [each for each in _sentences(draft) if not draft.items[each[0]].is_spoken]
+    chosen = sentences if random.random() < 0.4 else [each for each in sentences if not each[0]]
+    bullet = random.choice("-•*–") if random.random() < 0.25 else None
+    for number, (start, _) in reversed(list(zip(numbers[first:], chosen, strict=False))):
+        forms = [(bullet, True)] if bullet else [(number, True), (mark, False)]
+        draft.insert_before(start, forms)
+        for at in range(start, start + len(forms)):
+            draft.change(at, clauses=())
+
+
+def missing_space(draft: Draft) -> None:
+    ends = [end for _, end in _sentences(draft) if end < len(draft.items)]
+    if places := [at for at in ends if draft.items[at].form.istitle()]:
+        draft.change(draft.random.choice(places), has_space=False)
+
+
+def doubled_marks(draft: Draft) -> None:
+    for _, end in _sentences(draft):
+        if (form := draft.items[end - 1].form) in ("!", "?"):
+            draft.change(end - 1, form=form + draft.random.choice([form, 2 * form, "!"]))
+
+
+def emphasis(draft: Draft) -> None:
+    """Plain text's italics, around a sentence or its first word."""
+    mark = draft.random.choice("__=*")
+    items = draft.items
+    for start in reversed([at for at, item in enumerate(items) if item.is_word]):
+        is_first = start == 0 or items[start].begins_sentence or items[start - 1].form in QUOTES
+        if is_first and draft.random.random() < 0.5:
+            end = next((at for at in range(start, len(items)) if not items[at].is_word), start)
+            is_whole = draft.language.is_terminal(items[end].form) and draft.random.random() < 0.7
+            draft.insert_after(end if is_whole else start, [(mark, False)])
+            draft.insert_before(start, [(mark, False)])
+
+
+def capitals(draft: Draft) -> None:
+    start = draft.random.randrange(len(draft.items))
+    for at in range(start, min(start + draft.random.randint(2, 6), len(draft.items))):
+        draft.change(at, form=draft.items[at].form.upper())
+
+
+def inner_abbreviation(draft: Draft) -> None:
+    """Before a word in mid-sentence, mostly one with a capital or a digit."""
+    places = _inner_words(draft)
+    hard = [at for at in places if not draft.items[at][0][0].islower()]
+    if places:
+        at = draft.random.choice(hard if hard and draft.random.random() < 0.7 else places)
+        forms: list[Spaced] = []
+        for _ in range(draft.random.choice([1, 1, 1, 2, 3])):
+            forms += [(_abbreviation(draft), True), (".", False)]
+        draft.insert_before(at, forms)
+
+
+def final_abbreviation(draft: Draft) -> None:
+    """In place of the name or noun that ends a sentence."""
+    items = draft.items
+    ends = [end for _, end in _sentences(draft) if items[end - 1].form == "." and end < len(items)]
+    if places := [end - 2 for end in ends if items[end - 2].form.istitle()]:
+        form = draft.random.choice([_abbreviation(draft), draft.random.choice(_INITIALS)])
+        draft.change(draft.random.choice(places), form=form)
+
+
+def ordinal(draft: Draft) -> None:
+    """With a full stop, between a small word and a capital."""
+    items, random = draft.items, draft.random
+    places = [a for a in _inner_words(draft) if items[a][0].istitle() and items[a - 1][0].islower()]
+    if places:
+        number = str(random.randint(1, random.choice([9, 99, 99, 300])))
+        draft.insert_before(random.choice(places), [(number, True), (".", False)])
+
+
+def spaced_marks(draft: Draft) -> None:
+    """As in a corpus that was tokenised before."""
+    draft.items[:] = [item._replace(has_space=True) for item in draft.items]
+
+
+# In the order in which they are applied.
+CLUTTER: dict[str, Callable[[Draft], None]] = {
+    edit.__name__: edit
+    for edit in (
+        final_abbreviation,
+        inner_abbreviation,
+        ordinal,
+        doubled_marks,
+        missing_space,
+        capitals,
+        emphasis,
+        footnotes,
+        list_numbers,
+        spaced_marks,
+    )
+}

@@ -1,0 +1,44 @@
+"""Whether a speech goes on with what a reporting clause interrupted."""
+
+from my_library.segmentation.spans import Paragraph, Span, trim
+from my_library.text.marks import DASHES
+from my_library.text.tokens import is_punctuation
+
+
+def resumes(paragraph: Paragraph, first: Span, second: Span, end: int) -> bool:
+    """For two speeches that follow each other in a node that ends at ``end``.
+
+    The first must not end with a full stop, and one reporting clause must serve both.
+    """
+    tokens, language = paragraph.tokens, paragraph.language
+    forms = [token.form for token in tokens[first.end : second.start]]
+    words = [form for form in forms if not is_punctuation(form)]
+    ending = [token.form for token in tokens[trim(tokens, first.start, first.end)[1] : first.end]]
+    # A colon announces new speech, and "and" a new speaker.
+    if not words or "." in ending or forms[-1] == ":" or words[0] in language.conjunctions:
+        return False
+    verbs = [at for at, word in enumerate(words) if word in language.saying_verbs]
+    joints = [at for at, word in enumerate(words[:-1]) if word in language.conjunctions]
+    # As in "said Ann, and Paul answered", but not in "said Ann, and added".
+    if verbs and any(at < verbs[-1] and _is_subject(words[at + 1]) for at in joints):
+        return False
+    after = [token.form for token in tokens[second.end : min(second.end + 4, end)]]
+    is_reported = not language.saying_verbs.isdisjoint(after)
+    if is_reported and language.conjunctions.isdisjoint(after):
+        return False
+    is_set_off = forms[-1] in (",", ";", ".") or forms[-1] in DASHES
+    return is_set_off or not verbs or tokens[trim(tokens, *second[1:3])[0]].form.islower()
+
+
+def _is_subject(word: str) -> bool:
+    return word[0].isupper() or word in (
+        "he",
+        "she",
+        "the",
+        "they",
+        "er",
+        "sie",
+        "der",
+        "die",
+        "ich",
+    )

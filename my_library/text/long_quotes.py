@@ -1,0 +1,84 @@
+"""Follow a quotation from one paragraph into the next.
+
+In the German convention it opens once and closes once. In the English one, each of its paragraphs
+opens it again.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from my_library.text.languages import Language
+from my_library.text.marks import DOUBLE_QUOTES, direction
+from my_library.text.pairing import Surroundings, pair_marks
+from my_library.text.tokens import Token
+
+# How many paragraphs may lie between two marks, and how many a mark without a partner bears on.
+MAX_PARAGRAPHS = 60
+_DOUBTFUL_PARAGRAPHS = 3
+
+
+def find_surroundings(
+    paragraphs: Iterable[Sequence[Token]], language: Language
+) -> Iterator[Surroundings]:
+    """One for each paragraph, after reading a bounded number of paragraphs ahead.
+
+    >>> from my_library.configs import load_language
+    >>> german = load_language("de")
+    >>> paragraphs = map(german.tokenize, ["»Eins.", "Zwei.", "Drei.«"])
+    >>> [tuple(each) for each in find_surroundings(paragraphs, german)]
+    [(None, True), ('»', True), ('»', False)]
+    """
+    # The open mark at the start of each paragraph since the last one that had a quote.
+    waiting: list[str | None] = []
+    opener = None
+    for tokens in paragraphs:
+        if len(waiting) > MAX_PARAGRAPHS:
+            yield from _unresolved(waiting)
+            waiting, opener = [], None
+        pairing = pair_marks(tokens, language, Surroundings(opener))
+        is_repeated = bool(tokens) and tokens[0].form == opener and direction(tokens, 0) >= 0
+        if opener and (pairing.closes_earlier or is_repeated and len(waiting) == 1):
+            yield from (Surroundings(each, True) for each in waiting)
+            waiting, opener = [], None if is_repeated else opener
+        elif pairing.closes_earlier:
+            first = len(waiting) - _DOUBTFUL_PARAGRAPHS
+            yield from (Surroundings(each, at >= first) for at, each in enumerate(waiting))
+            waiting = []
+        elif pairing.left_open != opener or _has_quote(tokens, opener):
+            if len(waiting) > _DOUBTFUL_PARAGRAPHS:
+                opener = None
+            yield from _unresolved(waiting)
+            waiting = []
+        waiting.append(opener)
+        opener = pairing.left_open
+    yield from _unresolved(waiting)
+
+
+def _has_quote(tokens: Sequence[Token], opener: str | None) -> bool:
+    """Within an open quotation, one of another style is an inner one."""
+    marks = {opener} if opener else DOUBLE_QUOTES
+    return not marks.isdisjoint([token[0] for token in tokens])
+
+
+def _unresolved(waiting: list[str | None]) -> Iterator[Surroundings]:
+    return (
+        Surroundings(each if at <= _DOUBTFUL_PARAGRAPHS else None)
+        for at, each in enumerate(waiting)
+    )
+
+
+def surroundings_of_parts(
+    tokens: Sequence[Token], language: Language, whole: Surroundings, parts: Iterable[range]
+) -> Iterator[Surroundings]:
+    """What some parts of a paragraph need to know to be read alone. No pair may cross an edge."""
+    pairing = pair_marks(tokens, language, whole)
+    for part in parts:
+        opener = None
+        for start, end in pairing.passing + pairing.after_opener:
+            if start == 0 and whole.opener and part.start < end:
+                opener = whole.opener
+            elif start < part.start < end:
+                opener = tokens[start].form
+        closing = pairing.passing + pairing.before_closer
+        is_last = part.stop == len(tokens)
+        is_inside = any(start < part.stop < end for start, end in closing)
+        yield Surroundings(opener, is_inside or is_last and whole.is_closed_later)
