@@ -37,7 +37,9 @@ class MarkupTeacher:
             elif label in CLAUSE_KINDS:
                 clauses[start, end] = label
             elif label == S and start not in speech_starts:
-                starts.add(first_token(tokens, trim(tokens, 0, start)[1], start))
+                marks = range(trim(tokens, 0, start)[1], start)
+                ends = [at + 1 for at in marks if tokens[at].form[0] in ".!?…,;:"]
+                starts.add(first_token(tokens, max([marks.start, *ends]), start))
         return Known(
             sorted(starts) if self.has_sentences else None,
             clauses if self.has_clauses else None,

@@ -121,10 +121,10 @@ def test_tei_says_what_is_speech(tmp_path):
 
 
 def test_tei_may_give_sentences_and_clauses(tmp_path):
-    body = """<p><s>Er ging <seg type="adverbial">weil es taute</seg></s> <s><said>»<s>Wenn, dann.
+    body = """<p><s>Er ging <seg type="adverbial">weil es taute</seg>!</s> <s><said>»<s>Wenn, dann.
     Jetzt</s> <s>ja</s>«</said>, rief sie.</s></p><p><s>Aus.</s></p>"""
     assert read_back(tei(tmp_path / "a.xml", body))[0] == (
-        "{Er ging [adverbial weil es taute]} {[speech » {Wenn , dann. Jetzt} {ja} «] , rief sie .}"
+        "{Er ging [adverbial weil es taute] !} {[speech » {Wenn , dann. Jetzt} {ja} «] , rief sie .}"
     )
 
 
