@@ -39,11 +39,15 @@ ClauseFinder = Callable[[Sequence[Token], Sequence[int]], Iterable[Range]]
 
 
 class Known(NamedTuple):
-    """What a corpus says of a paragraph's tokens. The rules decide whatever is None."""
+    """What a corpus says of a paragraph's tokens. The rules decide whatever is None.
+
+    Whole ``sentences`` leave them nothing to decide.
+    """
 
     starts: Sequence[int] | None = None
     clauses: Mapping[Range, str] | None = None
     is_spoken: Sequence[bool] | None = None
+    sentences: list[Span] | None = None
 
 
 def apply_rules(
@@ -58,6 +62,8 @@ def apply_rules(
     [('speech', 3, 7)]
     """
     tokens, language, known = paragraph.tokens, paragraph.language, known or Known()
+    if known.sentences is not None:
+        return known.sentences
     starts = find_sentence_starts(tokens, language) if known.starts is None else known.starts
     enclosures = certain_enclosures(tokens, pair_marks(tokens, language, paragraph.surroundings))
     if known.is_spoken and any(known.is_spoken):

@@ -10,6 +10,7 @@ from my_library.text.documents import Document, join_names
 from my_library.text.pieces import Kind
 from my_library.text.readers.base import File, Reader
 from my_library.text.readers.builder import BREAK, Builder
+from my_library.text.readers.verbatim import APPLICATION, VerbatimBuilder
 from my_library.text.readers.xml import text_of
 
 _DIVISION = re.compile(r"div\d?")
@@ -31,6 +32,7 @@ _TYPES: dict[Kind, list[str]] = {
     "back": "advertisement afterword appendix colophon imprint index".split(),
     "note": "endnotes footnotes notes".split(),
 }
+_AB_TYPES: dict[str, Kind] = {"verse": "verse", "front": "front", "back": "back"}
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _RENDITIONS = ("rend", "rendition", "style")
 _MARKS = re.compile(r"""(?<!un)(?<!no)(?<!no[-_ ])quot|\b(?:[lr]?[ds]quo?|[ds]q|pre ?\()|[»«„“"]""")
@@ -54,11 +56,13 @@ class TeiReader(Reader):
             )
         works = [each for each in root.iter() if each.tag in ("TEI", "TEI.2")]
         for number, work in enumerate(works, start=1):
-            builder = Builder(file)
-            _find_labels(work)
+            is_ours = work.find(f"teiHeader//application[@ident='{APPLICATION}']") is not None
+            builder = VerbatimBuilder(file) if is_ours else Builder(file)
+            _find_labels(work, untyped="SEG" if is_ours else "")
             _find_quotations(work, root)
             for text in work.findall("text") or work.findall("sourceDoc"):
-                _divide_lone_paragraph(text)
+                if not is_ours:
+                    _divide_lone_paragraph(text)
                 _add(text, builder, depth=1)
             titles = work.findall("teiHeader/fileDesc/titleStmt/title")
             titles.sort(key=lambda title: title.get("type") != "main")
@@ -78,13 +82,13 @@ def _name(author: Element) -> str:
     return " ".join(parts) or text_of(author)
 
 
-def _find_labels(work: Element) -> None:
+def _find_labels(work: Element, untyped: str) -> None:
     """Sentences, speech and typed segments, from which a segmenter can learn."""
     for element in work.iter():
         if element.tag == "s":
             element.set(_LABEL, "S")
         elif element.tag in ("seg", "cl"):
-            element.set(_LABEL, element.get("type", ""))
+            element.set(_LABEL, element.get("type") or untyped)
         elif element.tag == "said":
             is_direct = "direct" in element.get("mode", "direct").split()
             is_direct &= element.get("direct") != "false"
@@ -123,7 +127,9 @@ def _add(element: Element, builder: Builder, depth: int) -> None:
         return
     if tag in _LINE_ENDS and element.get("break") == "no":
         builder.join_word()
-    elif tag == "lb" and builder.file.lines in ("paragraphs", "sentences"):
+    elif tag == "lb" and (
+        builder.file.lines in ("paragraphs", "sentences") or isinstance(builder, VerbatimBuilder)
+    ):
         builder.break_line()
     elif tag == "lb" or tag == "space" or tag in _LINE_ENDS and element.get("break") == "yes":
         builder.add("\n")
@@ -156,7 +162,7 @@ def _add_content(element: Element, builder: Builder, depth: int) -> None:
             elif child.tag not in _ASIDES | _LINE_ENDS | _UNREAD:
                 stanza.close()
                 is_verse = False
-            if _are_words_apart(before, child):
+            if _are_words_apart(before, child) and not isinstance(builder, VerbatimBuilder):
                 builder.add(" ")
             if (
                 child.tag == "head"
@@ -196,6 +202,8 @@ def _context(element: Element, builder: Builder, depth: int) -> AbstractContextM
             with builder.block():
                 builder.is_chapter = True
         return builder.block(next((kind for kind in _TYPES if type_ in _TYPES[kind]), None))
+    if tag == "ab" and type_ in _AB_TYPES:
+        return builder.block(_AB_TYPES[type_])
     if tag == "q":
         has_blocks = any(each.tag in _BLOCKS or each.tag == "l" for each in element.iter())
         return nullcontext() if has_blocks else builder.quotation(text_of(element))
