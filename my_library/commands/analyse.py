@@ -1,9 +1,11 @@
 """``allennlp segment``, ``parse`` and ``subevents``."""
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +18,12 @@ from my_library.commands.names import document_id, place_in
 from my_library.commands.work import Work
 from my_library.parsing.analysis import ParsedSentence
 from my_library.parsing.predictor import SPLIT_MODES, ParserPredictor
+from my_library.segmentation.predictor import SegmenterPredictor
 from my_library.subevents.records import with_events
 from my_library.text.documents import Document
 from my_library.text.readers import suffixes
-from my_library.views.formats import WRITERS, to_text
+from my_library.views.books import Book
+from my_library.views.formats import BOOK_FORMATS, WRITERS, to_file, to_text
 from my_library.views.pages import to_page
 
 _ID = "# sent_id = "
@@ -49,22 +53,22 @@ class Analyse(Command):
         return plan_work(self.name, arguments, self.analyse, render, **self.options(arguments))
 
     def run(self, arguments: argparse.Namespace) -> None:
-        job = Job(
-            self.plan(arguments), list(find_inputs(arguments, suffixes())), arguments, self.unit
-        )
-        render = job.work.render
+        name, work = arguments.format, self.plan(arguments)
+        unit = "documents" if work.analyse is _read_books else self.unit
+        job = Job(work, list(find_inputs(arguments, suffixes())), arguments, unit)
+
+        def whole(results: Iterable[Any]) -> Iterable[str]:
+            return [to_page(self.name, list(results))] if name == "html" else to_file(name, results)
+
         if arguments.output_dir:
-            write_folder(
-                job,
-                arguments.output_dir,
-                lambda results: results if render else [to_page(self.name, list(results))],
-            )
+            write_folder(job, arguments.output_dir, whole)
             return
         with job.output(arguments.output) as output:
-            if render:
-                job.write(output)
+            if name in ("html", "tei"):  # How these begin depends on all the results.
+                output.writelines(whole(job.collect()))
             else:
-                output.write(to_page(self.name, job.collect()))
+                output.writelines(whole([]))
+                job.write(output)
 
 
 @Subcommand.register("segment")
@@ -75,11 +79,29 @@ class SegmentCommand(Analyse):
     more_formats = ("html", "text")
 
     def plan(self, arguments: argparse.Namespace) -> Work:
+        if arguments.format in BOOK_FORMATS:
+            return replace(super().plan(arguments), analyse=_read_books)
         if arguments.format != "text":
             return super().plan(arguments)
         # No model is needed, so any language will do.
         work = plan_work(self.name, arguments, Work.read, to_text)
         return replace(work, model=None, reading=work.reading._replace(language=None))
+
+
+def _read_books(work: Work, file: Path) -> Iterator[Any]:
+    return work.records(work.read(file), _segment_books)
+
+
+def _segment_books(
+    predictor: SegmenterPredictor, documents: Sequence[Document]
+) -> Iterator[tuple[int, Book]]:
+    """A document without sentences is a book too."""
+    done = 0
+    for index, found in groupby(predictor.stream(documents), itemgetter(0)):
+        yield from ((at, Book(documents[at], [])) for at in range(done, index))
+        yield index, Book(documents[index], [tree for _, tree in found])
+        done = index + 1
+    yield from ((at, Book(documents[at], [])) for at in range(done, len(documents)))
 
 
 @Subcommand.register("parse")

@@ -17,13 +17,15 @@ from my_library.commands.names import absolute, place_in, short_names
 from my_library.commands.plots import write_plots
 from my_library.commands.work import Work
 from my_library.segmentation.predictor import SegmenterPredictor
-from my_library.segmentation.stylometry import MEASURES, Profile, count_work, with_authors
+from my_library.segmentation.stylometry import CountedWork, count_chapters, to_profiles
 from my_library.text.corpora import book_suffixes
 from my_library.text.documents import Document
 from my_library.text.listing import printable
-from my_library.views.formats import to_csv
 from my_library.views.pages import to_page
-from my_library.views.plots import plot_measure
+from my_library.views.plots import plot_all
+from my_library.views.tables import to_measure_table
+
+_TITLE = "Clauses and speech compared"
 
 
 def find_authors(files: dict[Path, Path]) -> dict[Path, str]:
@@ -44,16 +46,16 @@ def find_authors(files: dict[Path, Path]) -> dict[Path, str]:
 
 
 def measure(work: Work, file: Path) -> Iterator[Any]:
-    """For each document that has words, its file, its name and the counts of its body."""
+    """For each document that has words, its file, its name and the counts of its chapters."""
 
     def count(
         predictor: SegmenterPredictor, documents: Sequence[Document]
     ) -> Iterator[tuple[int, Any]]:
-        paragraphs = predictor.paragraphs(replace(each, blocks=each.body) for each in documents)
-        for index, of_work in groupby(paragraphs, lambda paragraph: paragraph.text_index):
-            if (counts := count_work(of_work)).words:
+        bodies = [replace(each, blocks=each.body) for each in documents]
+        for index, of_work in groupby(predictor.paragraphs(bodies), lambda each: each.text_index):
+            if chapters := count_chapters(bodies[index], of_work):
                 name = documents[index].title or file.stem + place_in(file, documents[index])
-                yield index, (file, printable(name), counts)
+                yield index, (file, printable(name), chapters)
 
     return work.records(work.read(file), count)
 
@@ -67,27 +69,27 @@ class Stylometry(Command):
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         add_file_arguments(parser, ["csv", "html"])
         parser.add_argument(
-            "--plots", type=Path, metavar="DIR", help="also write a PNG for each measure"
+            "--by", choices=["work", "chapter"], default="work", help="what a row stands for"
         )
+        parser.add_argument("--plots", type=Path, metavar="DIR", help="also write the plots as PNG")
 
     def run(self, arguments: argparse.Namespace) -> None:
         authors = find_authors(find_inputs(arguments, book_suffixes()))
         job = Job(plan_work("segment", arguments, measure), list(authors), arguments, "works")
         with job.output(arguments.output) as output:
-            profiles = with_authors(
-                [Profile(authors[file], *rest) for file, *rest in job.collect()]
-            )
+            works = [CountedWork(authors[file], *rest) for file, *rest in job.collect()]
+            profiles = to_profiles(works, by_chapter := arguments.by == "chapter")
             needs_plots = profiles and (arguments.plots or arguments.format == "html")
-            images = {name: plot_measure(profiles, name) for name in MEASURES if needs_plots}
+            images = plot_all(profiles) if needs_plots else {}
             kept = []
             if arguments.plots:
                 kept = write_plots(images, arguments.plots, arguments.inputs, job.is_whole)
             for message in kept:
                 report(message)
             if arguments.format == "csv":
-                output.write(to_csv(profiles))
+                output.write(to_measure_table(profiles, by_chapter))
             else:
                 encoded = {name: b64encode(image).decode() for name, image in images.items()}
-                output.write(to_page(self.name, profiles, images=encoded))
+                output.write(to_page(self.name, profiles, images=encoded, title=_TITLE))
         if kept:
             sys.exit(1)

@@ -1,10 +1,9 @@
 """Results in each output format, as pieces of text that can be streamed."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 from my_library.configs import load_language
@@ -12,9 +11,10 @@ from my_library.parsing.analysis import ParsedSentence
 from my_library.segmentation.brackets import to_brackets
 from my_library.segmentation.nodes import Node, SentenceTree
 from my_library.segmentation.spans import flat_sentences
-from my_library.segmentation.stylometry import MEASURES, Profile
 from my_library.subevents.hierarchy import Cluster, EventHierarchy
 from my_library.text.documents import Document
+from my_library.views.tables import NODE_HEADER, to_node_rows
+from my_library.views.tei import to_tei_element, to_tei_file
 
 _BREAK = re.compile(r"\xad|-[ \t]*[\r\n\f]")
 
@@ -99,28 +99,24 @@ def to_outline(result: EventHierarchy) -> str:
     return "".join(line + "\n" for line in lines)
 
 
-def to_csv(profiles: Iterable[Profile]) -> str:
-    output = io.StringIO()
-    writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(["author", "work", "sentences", "words", *MEASURES])
-    for profile in profiles:
-        # A spreadsheet would run a cell that begins like a formula.
-        names = [
-            "'" + name if name.lstrip().startswith(("=", "+", "-", "@")) else name
-            for name in (profile.author, profile.work or "")
-        ]
-        values = (f"{value:.3f}" for value in profile.measures().values())
-        writer.writerow([*names, profile.counts.sentences, profile.counts.words, *values])
-    return output.getvalue()
-
-
 # For each task, the formats that write one record at a time. The first is the default.
 WRITERS: dict[str, dict[str, Callable[[Any], str]]] = {
     "segment": {
         "jsonl": to_json_line,
         "brackets": to_bracket_line,
         "sentences": to_flat_sentences,
+        "csv": to_node_rows,
+        "tei": to_tei_element,
     },
     "parse": {"conllu": ParsedSentence.to_conllu, "jsonl": to_json_line},
     "subevents": {"jsonl": to_json_line, "dot": to_dot, "outline": to_outline},
 }
+# The formats of ``segment`` whose record is a whole ``Book``, not a sentence.
+BOOK_FORMATS = ("csv", "tei", "html")
+
+
+def to_file(name: str, pieces: Iterable[str]) -> Iterable[str]:
+    """What a format's writer gave, with what such a file has once, such as a header."""
+    if name == "tei":
+        return to_tei_file(pieces)
+    return chain([NODE_HEADER], pieces) if name == "csv" else pieces

@@ -1,32 +1,29 @@
 """Self-contained HTML. Jinja escapes all text, and a saved page makes no request."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import groupby
 from typing import Any
 
 from my_library.drawable import Drawable, to_html
 from my_library.parsing.analysis import ParsedSentence
-from my_library.segmentation.nodes import Node, SentenceTree
+from my_library.segmentation.nodes import SentenceTree
+from my_library.segmentation.spans import CLAUSE_KINDS, KINDS
 from my_library.segmentation.stylometry import MEASURES
 from my_library.subevents.hierarchy import EventHierarchy
 from my_library.views.arcs import lay_out_arcs
+from my_library.views.books import Book, to_books
 from my_library.views.events import lay_out_events
+from my_library.views.report import Report, to_report
 from my_library.views.scripts import allowed_scripts, script
 
 _TASKS = {SentenceTree: "segment", ParsedSentence: "parse", EventHierarchy: "subevents"}
 
 
-def _runs(node: Node) -> Iterator[str | Node]:
-    """A node's content: its inner nodes, and the text between them."""
-    text, position = "", node.start
-    for child in node.children:
-        text += " " * (child.start > position) + child.form
-        position = child.end
-        if child.children:
-            yield from (text, child)
-            text = ""
-    yield text
+def _reports(records: Sequence[Any]) -> list[Report]:
+    """For books, or for sentences without their documents."""
+    books = records if isinstance(records[0], Book) else to_books(records)
+    return [to_report(book, number) for number, book in enumerate(books, 1)]
 
 
 def _group(records: Sequence[Any], field: str) -> list[tuple[Any, list[Any]]]:
@@ -39,13 +36,15 @@ def _environment() -> Any:
 
     environment = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)
     environment.globals.update(
-        runs=_runs,
+        reports=_reports,
         group=_group,
         lay_out_arcs=lay_out_arcs,
         lay_out_events=lay_out_events,
         script=script,
         allowed_scripts=allowed_scripts,
         measures=MEASURES,
+        kinds=KINDS,
+        clause_kinds=CLAUSE_KINDS,
     )
     return environment
 
@@ -55,6 +54,9 @@ def render(template: str, **values: Any) -> str:
 
 
 def to_page(task: str, records: Sequence[Any], **values: Any) -> str:
+    if records and isinstance(records[0], Book):
+        records = [book for book in records if book.trees]
+        values["title"] = records[0].title if len(records) == 1 else None
     return render("page", task=task, records=records, **values)
 
 

@@ -57,7 +57,7 @@ def test_segment_and_parse_lose_no_block_and_stylometry_counts_the_body(command)
     assert sentences == re.findall("# text = (.*)", command("parse", "ahn", *PARSER)[1])
     assert {"Für Anna.", "So steht es da.", "Gedruckt in Kiel.", "Eins"} < set(sentences)
     work, _ = csv.DictReader(io.StringIO(command("stylometry", "ahn", *RULES)[1]))
-    assert (work["work"], work["sentences"], work["words"]) == ("Der Hafen", "4", "6")
+    assert (work["work"], work["sentences"], work["words"]) == ("Der Hafen", "2", "4")
 
 
 def test_json_lines_are_told_apart(command):

@@ -119,12 +119,12 @@ def test_stylometry(command, tmp_path):
     _, out, _ = command(
         "stylometry", tmp_path / "books", "--model", "rules", "--plots", tmp_path / "plots"
     )
-    assert list(csv.reader(io.StringIO(out)))[3:] == [
+    assert [row[:8] for row in csv.reader(io.StringIO(out))][3:] == [
         ["Ahn", "'=SUM(A1)", "2", "8", "1.000", "0.500", "4.000", "0.250"],
         ["Ahn", "b", "1", "1", "0.000", "0.000", "1.000", "0.000"],
         ["Ahn", "", "3", "9", "0.667", "0.333", "3.000", "0.222"],
     ]
-    assert [plot.read_bytes()[1:4] for plot in (tmp_path / "plots").iterdir()] == [b"PNG"] * 4
+    assert [plot.read_bytes()[1:4] for plot in (tmp_path / "plots").iterdir()] == [b"PNG"] * 7
     assert (
         command("stylometry", *sorted((tmp_path / "books").iterdir()), "--model", "rules")[1] == out
     )

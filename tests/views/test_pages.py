@@ -29,7 +29,7 @@ def show(page, command, tmp_path):
 
 def test_segments(show):
     page = show("segment", "--model", "rules")
-    assert page.locator("p.text").text_content().replace("↩ ", "").strip() == TEXT
+    assert page.locator("p.text").text_content() == TEXT
     page.locator("p.text a").click()
     assert page.locator(":target").text_content() == "Morgen"
 
@@ -54,7 +54,7 @@ def test_events(show, trained):
 def test_stylometry(show):
     page = show("stylometry")
     assert page.locator("td").all_text_contents()[:2] == ["<b>", "<i>"]
-    assert page.evaluate("[...document.images].map(each => each.naturalWidth > 0)") == [True] * 4
+    assert page.evaluate("[...document.images].map(each => each.naturalWidth > 0)") == [True] * 7
 
 
 @pytest.mark.parametrize("task", ["segment", "parse", "subevents"])

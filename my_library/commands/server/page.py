@@ -12,7 +12,8 @@ from my_library.commands.server.examples import EXAMPLES
 from my_library.commands.server.models import Models
 from my_library.commands.server.sources import MAX_FILE_BYTES, MAX_TEXT_BYTES, Source
 from my_library.errors import InputError
-from my_library.views.formats import WRITERS
+from my_library.views.books import to_books
+from my_library.views.formats import BOOK_FORMATS, WRITERS, to_file
 from my_library.views.pages import render, to_page
 
 # A novel's trees would take a browser long to draw. A download has all records.
@@ -109,12 +110,14 @@ def add_page(app: Any, models: Models) -> None:
     @app.get("/analyses/<key>/download/<name>")
     def download(key: str, name: str) -> Any:
         analysis = find(key)
-        task, records = analysis.task, analysis.records
+        task = analysis.task
         if analysis.state != "done" or name not in [*WRITERS[task], "html"]:
             abort(404)
-        body = (
-            to_page(task, records) if name == "html" else "".join(map(WRITERS[task][name], records))
-        )
+        records = _records(analysis, name)
+        if name == "html":
+            body = to_page(task, records)
+        else:
+            body = "".join(to_file(name, map(WRITERS[task][name], records)))
         stem = " ".join(PurePath(analysis.source.name or "text").stem.split())
         return send_file(
             io.BytesIO(body.encode()),
@@ -124,13 +127,20 @@ def add_page(app: Any, models: Models) -> None:
         )
 
 
+def _records(analysis: Analysis, name: str) -> list[Any]:
+    """What the format ``name`` is written from."""
+    if analysis.task == "segment" and name in BOOK_FORMATS:
+        return to_books(analysis.records, analysis.source.read())
+    return analysis.records
+
+
 def _one_page(analysis: Analysis, number: int) -> dict[str, Any]:
-    size = RECORDS_PER_PAGE.get(analysis.task) or len(analysis.records) or 1
-    pages = max(ceil(len(analysis.records) / size), 1)
+    records = _records(analysis, "html")
+    size = RECORDS_PER_PAGE.get(analysis.task) or len(records) or 1
+    pages = max(ceil(len(records) / size), 1)
     page = min(max(number, 1), pages)
     first = (page - 1) * size
-    records = analysis.records[first : first + size]
-    return {"records": records, "page": page, "pages": pages}
+    return {"records": records[first : first + size], "page": page, "pages": pages}
 
 
 def _reports(analysis: Analysis) -> Iterator[str]:
