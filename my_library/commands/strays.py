@@ -5,10 +5,12 @@ import re
 import sys
 from collections.abc import Collection
 from contextlib import suppress
+from html import unescape
 from pathlib import Path
 from urllib.parse import unquote
 
 from my_library.text.readers import File, Reader
+from my_library.text.readers.verbatim import APPLICATION
 
 _SOURCE = r'\{"source": (?:null|"(?P<source>(?:[^"\\]|\\.)*)"), '
 # Our pages and our records of sentences.
@@ -17,11 +19,18 @@ _NO_INPUT = re.compile(
     rf'|{_SOURCE}(?:"chapter": \d+, )?(?:"paragraph": \d+, "depth"|"sent_id"): ',
     re.S,
 )
+_TEI = re.compile(
+    r"<\?xml.*?<sourceDesc><p>(?P<source>[^<]*)</p></sourceDesc>\s*</fileDesc>\s*<encodingDesc>"
+    rf'\s*<appInfo><application ident="{APPLICATION}"',
+    re.S,
+)
 # Trees and events can be read again, but not beside the text that they were made from.
 _DERIVED = {
     ".conllu": re.compile(r"# newdoc id = (?P<source>[^\n]+)\n# newpar\n.*TokenRange=", re.S),
     ".json": re.compile(_SOURCE + '"text": '),
     ".jsonl": re.compile(_SOURCE + '"text": '),
+    ".tei": _TEI,
+    ".xml": _TEI,
 }
 
 
@@ -57,7 +66,8 @@ def _is_result(file: Path, names: set[str]) -> bool:
         return False
     if suffix in _DERIVED and (found := _DERIVED[suffix].match(head)):
         name = Path(re.sub(r":\d+\Z", "", found["source"] or "")).name
-        return any(each in names and each != file.name for each in (name, unquote(name)))
+        spellings = name, unquote(name), unescape(name)
+        return any(each in names and each != file.name for each in spellings)
     return _NO_INPUT.match(head) is not None
 
 

@@ -20,6 +20,7 @@ def books(in_tmp_path):
     [
         ("segment", "books", *RULES, "-o", "books/all.jsonl"),
         ("segment", "books", *RULES, "--format=html", "-o", "books/all.html"),
+        ("segment", "books", *RULES, "--format=tei", "-o", "books/all.xml"),
         (*PARSE, "-o", "books/all.conllu"),
         (*PARSE, "--format=jsonl", "-o", "books/all.jsonl"),
     ],
