@@ -5,9 +5,10 @@ opens it again.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import tee
 
 from my_library.text.languages import Language
-from my_library.text.marks import DOUBLE_QUOTES, direction
+from my_library.text.marks import DOUBLE_QUOTES, QUOTES, direction
 from my_library.text.pairing import Surroundings, pair_marks
 from my_library.text.tokens import Token
 
@@ -24,9 +25,32 @@ def find_surroundings(
     >>> from my_library.configs import load_language
     >>> german = load_language("de")
     >>> paragraphs = map(german.tokenize, ["»Eins.", "Zwei.", "Drei.«"])
-    >>> [tuple(each) for each in find_surroundings(paragraphs, german)]
+    >>> [each[:2] for each in find_surroundings(paragraphs, german)]
     [(None, True), ('»', True), ('»', False)]
     """
+    ahead, behind = tee(paragraphs)
+    is_announced = False
+    for quotes, tokens in zip(_follow_quotes(ahead, language), behind, strict=True):
+        yield quotes._replace(is_announced=True) if is_announced else quotes
+        is_announced = any(token.form == ":" for token in tokens[-2:])
+
+
+def first_announced(tokens: Sequence[Token], surroundings: Surroundings) -> int:
+    """The first token that a colon announces as a sentence without quotes, or else the end."""
+    forms = [token[0] for token in tokens]
+    if surroundings.is_announced and forms and forms[0] not in QUOTES:
+        return 0
+    after = (at for at, form in enumerate(forms[:-1], start=1) if form == ":")
+    return (
+        next((at for at in after if forms[at][0].isupper()), len(forms))
+        if ":" in forms
+        else len(forms)
+    )
+
+
+def _follow_quotes(
+    paragraphs: Iterable[Sequence[Token]], language: Language
+) -> Iterator[Surroundings]:
     # The open mark at the start of each paragraph since the last one that had a quote.
     waiting: list[str | None] = []
     opener = None
@@ -70,7 +94,7 @@ def surroundings_of_parts(
     tokens: Sequence[Token], language: Language, whole: Surroundings, parts: Iterable[range]
 ) -> Iterator[Surroundings]:
     """What some parts of a paragraph need to know to be read alone. No pair may cross an edge."""
-    pairing = pair_marks(tokens, language, whole)
+    pairing, announced = pair_marks(tokens, language, whole), first_announced(tokens, whole)
     for part in parts:
         opener = None
         for start, end in pairing.passing + pairing.after_opener:
@@ -81,4 +105,5 @@ def surroundings_of_parts(
         closing = pairing.passing + pairing.before_closer
         is_last = part.stop == len(tokens)
         is_inside = any(start < part.stop < end for start, end in closing)
-        yield Surroundings(opener, is_inside or is_last and whole.is_closed_later)
+        is_closed_later = is_inside or is_last and whole.is_closed_later
+        yield Surroundings(opener, is_closed_later, announced <= part.start)

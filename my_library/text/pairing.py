@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from my_library.text.languages import Language
 from my_library.text.marks import BRACKETS, DOUBLE_QUOTES, QUOTES, direction, touches_previous
+from my_library.text.straight_quotes import straight_directions
 from my_library.text.tokens import Token, is_punctuation
 
 Range = tuple[int, int]
@@ -14,16 +15,20 @@ _APOSTROPHES = ("'", "’", "´")
 _EARLIER = -1
 # Looking a few marks deep is enough for real text and keeps the time linear.
 _DEPTH = 8
+# A lone single quote may be an apostrophe, and so says nothing of tokens further back than this.
+_SINGLE_REACH = 60
 
 
 class Surroundings(NamedTuple):
     """``opener`` is a quote that is open at a paragraph's start.
 
     ``is_closed_later`` says that a later paragraph closes or repeats what is open at its end.
+    ``is_announced`` says that a colon comes just before it.
     """
 
     opener: str | None = None
     is_closed_later: bool = False
+    is_announced: bool = False
 
 
 class Pairing(NamedTuple):
@@ -57,6 +62,12 @@ def pair_marks(
     matcher = _Matcher(tokens, language, surroundings or Surroundings())
     marks = language.paired_marks
     indices = [at for at, token in enumerate(tokens) if token[0] in marks]
+    straight = [at for at in indices if tokens[at][0] == '"']
+    # With „ or “ about, a straight quote may close one of those.
+    is_mixed = any(tokens[at][0] in "„“" for at in indices)
+    if not is_mixed and not all(direction(tokens, at) for at in straight):
+        is_open = matcher.surroundings.opener == '"'
+        matcher.ways = straight_directions(tokens, straight, language, is_open)
     for number, index in enumerate(indices):
         matcher.read(index, indices[number + 1 : number + _DEPTH])
     return matcher.finish()
@@ -68,6 +79,7 @@ class _Matcher:
     ) -> None:
         self.tokens, self.language, self.surroundings = tokens, language, surroundings
         self.stack = [_EARLIER] if surroundings.opener else []
+        self.ways: dict[int, int] = {}
         self.pairs: dict[int, int] = {}
         self.unbalanced: list[int] = []
         self.before_closer: list[Range] = []
@@ -81,12 +93,15 @@ class _Matcher:
     def form(self, index: int) -> str:
         return (self.surroundings.opener or "") if index == _EARLIER else self.tokens[index].form
 
+    def direction(self, index: int) -> int:
+        return self.ways.get(index) or direction(self.tokens, index)
+
     def closers(self, form: str) -> Sequence[str]:
         return self.language.quotation_pairs.get(form) or BRACKETS.get(form, "").split()
 
     def read(self, index: int, following: Sequence[int]) -> None:
         form = self.form(index)
-        way = direction(self.tokens, index) if form in QUOTES else 0
+        way = self.direction(index) if form in QUOTES else 0
         opener = self.find_opener(index, -1 if way > 0 and self.ends_speech(index) else way)
         if opener is not None:
             if not self.is_possessive(opener, index, following):
@@ -98,7 +113,9 @@ class _Matcher:
             self.unbalanced.append(index)
             if form in QUOTES:
                 self.closes_earlier |= form not in self.last_closer and not self.before_closer
-                self.before_closer.append((self.last_closer.get(form, -1) + 1, index + 1))
+                floor = 0 if form in DOUBLE_QUOTES else index - _SINGLE_REACH
+                start = max(self.last_closer.get(form, -1) + 1, floor)
+                self.before_closer.append((start, index + 1))
                 self.last_closer[form] = index
 
     def find_opener(self, index: int, way: int) -> int | None:
@@ -110,9 +127,7 @@ class _Matcher:
                 is_usual = form == closers[0]
                 # A mark that differs from its opener closes even with its space on the wrong side.
                 is_misspaced = is_usual and form != opener and opener in DOUBLE_QUOTES and at >= 0
-                if way < 0 or is_misspaced or not way and form != opener:
-                    return at
-                if not way and is_usual and not self.begins_phrase(at, index):
+                if way < 0 or is_misspaced or not way and (is_usual or form != opener):
                     return at
             if opener in DOUBLE_QUOTES and form not in DOUBLE_QUOTES:
                 break
@@ -129,14 +144,7 @@ class _Matcher:
         later = next((at for at in following if self.form(at) in DOUBLE_QUOTES), None)
         if form not in DOUBLE_QUOTES or later is None:
             return False
-        return self.form(later) == self.closers(form)[0] and direction(self.tokens, later) < 0
-
-    def begins_phrase(self, opener: int, index: int) -> bool:
-        """Whether a mark lies between two words, where no quotation of sentences would end."""
-        if not self.follows_word(index) or is_punctuation(self.form(index + 1)):
-            return False
-        inner = (self.form(at) for at in range(index - 1, opener, -1))
-        return opener == _EARLIER or any(map(self.language.is_terminal, inner))
+        return self.form(later) == self.closers(form)[0] and self.direction(later) < 0
 
     def follows_word(self, index: int) -> bool:
         return index > 0 and self.form(index - 1)[-1].isalnum()
@@ -152,11 +160,16 @@ class _Matcher:
         return self.form(later) == form and direction(self.tokens, later) < 0
 
     def is_elision(self, index: int) -> bool:
-        """Whether a quote before a small word, as in "'ouse", lies within one of its form."""
+        """Whether a quote before a small word, as in "'ouse", lies within one of its form.
+
+        So is that of an ending in capitals, which was cut from its word.
+        """
         form, after = self.form(index), index + 1
         is_inside = bool(self.stack) and self.form(self.stack[-1]) == form
         is_glued = touches_previous(self.tokens, after)
-        return form in ("'", "‘") and is_inside and is_glued and self.form(after)[0].islower()
+        if form not in ("'", "‘") or not is_glued:
+            return False
+        return is_inside and self.form(after)[0].islower() or self.form(after) in ("S", "D", "LL")
 
     def open(self, index: int) -> None:
         form = self.form(index)
