@@ -1,10 +1,17 @@
-"""Mend a German teacher's clauses in long literary sentences, where its own tags show the error."""
+"""Mend a German teacher's clauses where its own tags show the error.
+
+It subordinates main clauses in long sentences, misses verb-first conditionals, and calls far more
+clauses adverbial than the treebanks do.
+"""
 
 from my_library.text.conllu import Row, Sentence
 from my_library.text.marks import QUOTES
 
 _CLAUSAL = ("acl", "advcl", "ccomp", "csubj")
 _OPENERS = ("KOUS", "KOUI", "KOKOM", "PRELS", "PRELAT", "PWS", "PWAT", "PWAV")
+_ZU = ("PTKZU", "VVIZU")
+# They announce a clause of result.
+_DEGREES = ("so", "solch", "solcher", "derart", "dermaßen", "ohne")
 _REPORTING = """antworten behaupten bemerken denken erklären erzählen finden fragen fühlen fürchten
 glauben heißen hoffen hören meinen merken sagen scheinen sehen spüren vermuten versichern wissen
 wollen wünschen""".split()
@@ -45,6 +52,8 @@ class _Tree:
             is_content = opener.form.lower() in ("dass", "daß", "ob")
             if not is_content or relation == "parataxis":
                 self.relations[head] = "ccomp" if is_content else "advcl"
+        elif not opener and relation == "ccomp" and governor == 0 and words[0].upos != "VERB":
+            self.relations[head] = "parataxis"  # After a vocative or an interjection.
         elif opener or is_verb_first or "Mood=Sub" in words[verb].feats:
             return
         elif relation in _CLAUSAL:
@@ -61,6 +70,24 @@ class _Tree:
                 while self.heads[governor] >= 0:
                     governor = self.heads[governor]
                 self.heads[head] = governor
+
+    def repair_kind(self, head: int) -> None:
+        inside = self.subtree(head)
+        start = inside[0] + (self.words[inside[0]].upos == "CCONJ" and len(inside) > 1)
+        first, earlier = self.words[start].form.lower(), self.words[:start]
+        before = next((each for each in reversed(earlier) if each.upos != "PUNCT"), None)
+        has_head = before and (before.upos in ("NOUN", "PROPN") or before.form in ("dort", "da"))
+        if self.words[start].xpos == "KOUI":
+            self.relations[head] = "advcl"
+        elif self.relations[head] != "advcl":
+            return
+        elif first in ("dass", "daß", "ob", "wer"):
+            if not any(each.lemma in _DEGREES for each in earlier[-14:]) or first[0] != "d":
+                self.relations[head] = "ccomp"
+        elif first == "was" or first.startswith(("wo", "wes")) and (first != "wo" or has_head):
+            self.relations[head] = "acl" if before else "ccomp"
+        elif not self.opener(head) and any(self.words[at].xpos in _ZU for at in inside[-2:]):
+            self.relations[head] = "acl" if has_head else "xcomp"
 
     def repair_conditional(self) -> None:
         """A statement that begins with its verb, then goes on with "so" or another verb."""
@@ -88,6 +115,8 @@ def repair(sentence: Sentence) -> Sentence:
         is_clause = tree.heads[head] >= 0 and tree.relations[head] not in ("aux", "cop")
         if is_clause and word.upos != "PUNCT" and (verb := tree.finite_verb(head)) is not None:
             tree.repair_clause(head, verb)
+        if tree.relations[head] in _CLAUSAL and word.upos != "PUNCT":
+            tree.repair_kind(head)
     changed = iter(zip(tree.heads, tree.relations, strict=True))
     rows = [
         row._replace(head=str((new := next(changed))[0] + 1), deprel=new[1])

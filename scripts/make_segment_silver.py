@@ -7,7 +7,7 @@ ones, only the paragraphs are kept in which the rules agree with them.
 import argparse
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -29,8 +29,9 @@ from scripts.make_silver import Labeller
 OWN_TEXTS = Path(__file__).parent.parent / "training_data"
 
 
-def with_gold_speech(labeller: Labeller, documents: list[Document]) -> Iterator[ParsedSentence]:
-    """MISC marks the speech of the TEI files, in place of ours."""
+def with_gold_speech(labeller: Labeller, part: str) -> Iterator[ParsedSentence]:
+    """A part of Redewiedergabe. MISC marks its speech, in place of ours."""
+    documents = [read(path)[0] for path in text.files(f"redewiedergabe/{part}", ".xml")]
     for document, sentences in zip(documents, labeller.parser.pipe(documents), strict=True):
         spoken = {at for label, a, b in document.markup if label == SPEECH for at in range(a, b)}
         for sentence in sentences:
@@ -102,22 +103,30 @@ def encyclopedia_paragraphs(folder: str, per_article: int) -> Iterator[list[str]
 
 
 def label_german(labeller: Labeller, silver: Path) -> None:
-    write, parse = labeller.write, labeller.paragraphs
-    write("headlines", as_given(labeller, headlines()))
-    for part in ("train", "extra"):
-        documents = [read(path)[0] for path in text.files(f"redewiedergabe/{part}", ".xml")]
-        parsed = write(f"speech-{part}", with_gold_speech(labeller, documents))
-        write(f"speech-{part}-repaired", map(repair, read_conllu(parsed)))
-    write("news", parse(agreed(labeller, news_paragraphs())))
-    write("wiki", parse(agreed(labeller, encyclopedia_paragraphs("wiki", 2))))
-    files = sorted(
-        path for each in ("gsd", "books", "for-parsers") for path in (silver / each).iterdir()
+    """Each file is first written to the folder ``parsed``, and then repaired."""
+    parse = labeller.paragraphs
+    folders = (silver / each for each in ("gsd", "books", "for-parsers"))
+    trees = (
+        tree for each in folders for path in sorted(each.iterdir()) for tree in read_conllu(path)
     )
-    write("conditionals", make_conditionals(each for path in files for each in read_conllu(path)))
+    sources: dict[str, Callable[[], Iterable]] = {
+        "gsd": lambda: read_conllu(silver / "gsd" / "train.conllu"),
+        "conditionals": lambda: make_conditionals(trees),
+        "sentence_ends": lambda: as_given(labeller, own_paragraphs("de_sentence_ends")),
+        "headlines": lambda: as_given(labeller, headlines()),
+        "speech-train": lambda: with_gold_speech(labeller, "train"),
+        "speech-extra": lambda: with_gold_speech(labeller, "extra"),
+        "news": lambda: parse(agreed(labeller, news_paragraphs())),
+        "wiki": lambda: parse(agreed(labeller, encyclopedia_paragraphs("wiki", 2))),
+    }
+    for name, source in sources.items():
+        parsed = labeller.write(f"parsed/{name}", source())
+        labeller.write(name, map(repair, read_conllu(parsed)))
 
 
 def label_english(labeller: Labeller) -> None:
-    labeller.write("fiction", as_given(labeller, own_paragraphs("en_fiction")))
+    for name in ("sentence_ends", "fiction"):
+        labeller.write(name, as_given(labeller, own_paragraphs(f"en_{name}")))
     for name, path in text.ENGLISH_NOVELS.items():
         documents = read(text.files(path)[0])
         labeller.write(name, (s for each in labeller.parser.pipe(documents) for s in each))
@@ -129,9 +138,8 @@ def main() -> None:
     options.add_argument("silver", type=Path, help="the folder that make_silver wrote")
     arguments = options.parse_args()
     folder = arguments.silver / "for-segmenters"
-    labeller, code = Labeller(Ensemble([arguments.model]), folder), arguments.model[:2]
-    labeller.write("sentence_ends", as_given(labeller, own_paragraphs(f"{code}_sentence_ends")))
-    if code == "de":
+    labeller = Labeller(Ensemble([arguments.model]), folder)
+    if arguments.model == "de-parser":
         label_german(labeller, arguments.silver)
     else:
         label_english(labeller)

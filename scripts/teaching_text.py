@@ -1,7 +1,7 @@
 """The raw text that teachers label.
 
-Die Verwandlung, Tonio Kröger, Hesse and the German ELTeC novels stay out, for testing. So do the sentences of GSD's
-development and test sets that also occur in its training text.
+Die Verwandlung, Tonio Kröger, Hesse and the German ELTeC novels stay out, for testing. So do
+the sentences of GSD's development and test sets that also occur in its training text.
 """
 
 import json
@@ -16,8 +16,7 @@ from my_library.text.corpora import resolve
 from my_library.text.files import read_lines
 from my_library.text.readers import File, read
 
-# Each file of build/silver, and its corpus path. A segmenter learns from those in "books". Goethe's
-# quotations in the others run over many paragraphs, which would mislead it.
+# Each file of build/silver, and its corpus path.
 GERMAN_BOOKS = {
     f"{folder}/{name}": f"{corpus}/{name}.txt"
     for folder, corpus, names in [

@@ -12,7 +12,7 @@ from my_library.segmentation.nodes import to_tree
 from my_library.segmentation.reader import SegmentReader
 from my_library.segmentation.spans import Paragraph, Span
 from my_library.segmentation.ud_teacher import read_treebank
-from my_library.text.conllu import Sentence, read_conllu
+from my_library.text.conllu import Row, Sentence, read_conllu
 from my_library.text.readers import read
 from scripts.clause_repairs import repair
 from scripts.conditionals import make_conditionals
@@ -121,8 +121,9 @@ def test_tei_says_what_is_speech(tmp_path):
 
 
 def test_tei_may_give_sentences_and_clauses(tmp_path):
-    body = """<p><s>Er ging <seg type="adverbial">weil es taute</seg>!</s> <s><said>»<s>Wenn, dann.
-    Jetzt</s> <s>ja</s>«</said>, rief sie.</s></p><p><s>Aus.</s></p>"""
+    body = """<p><s>Er ging <seg type="adverbial">weil es taute</seg>!</s>
+    <s><said>»<s>Wenn,
+    dann. Jetzt</s> <s>ja</s>«</said>, rief sie.</s></p><p><s>Aus.</s></p>"""
     assert read_back(tei(tmp_path / "a.xml", body))[0] == (
         "{Er ging [adverbial weil es taute] !} {[speech » {Wenn , dann. Jetzt} {ja} «] , rief sie .}"
     )
@@ -227,10 +228,29 @@ def test_a_conditional_puts_its_verb_first(tmp_path):
     assert read_back(path) == ["{[adverbial Regnet es ,] bleiben wir hier .}"]
 
 
-def test_a_main_clause_that_the_teacher_subordinated_is_repaired():
-    sentence = list(read_conllu(TREEBANK))[3]
-    assert "(SEG dass" in taught([repair(sentence)])
-    # Without its conjunction and under a verb that reports nothing, it is a main clause.
-    changes = {"dass": {"form": "da", "xpos": "ADV"}, "sagt": {"form": "singt", "lemma": "singen"}}
-    rows = [row._replace(**changes.get(row.form, {})) for row in sentence.rows]
-    assert "SEG" not in taught([repair(Sentence([], rows))])
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (
+            "Knechte/NN/2/nsubj liefen/VVFIN/0/root ,/$,/6/punct die/ART/5/det Pferde/NN/6/nsubj "
+            "schrien/VVFIN/2/advcl",
+            "{Knechte liefen , die Pferde schrien}",
+        ),
+        (
+            "Sag/VVIMP/0/root ,/$,/5/punct ob/KOUS/5/mark es/PPER/5/nsubj taut/VVFIN/1/advcl",
+            "{Sag , [complement ob es taut]}",
+        ),
+        (
+            "Taut/VVFIN/0/root es/PPER/1/nsubj ,/$,/4/punct gehen/VVFIN/1/conj wir/PPER/4/nsubj "
+            "./$./1/punct",
+            "{[adverbial Taut es ,] gehen wir .}",
+        ),
+    ],
+)
+def test_a_teachers_clauses_are_repaired(tmp_path, words, expected):
+    rows = [
+        Row(str(at), form, "_", "PUNCT" if "$" in tag else "VERB", tag, "_", head, relation)
+        for at, (form, tag, head, relation) in enumerate((w.split("/") for w in words.split()), 1)
+    ]
+    (path := tmp_path / "a.conllu").write_text(repair(Sentence([], rows)).to_conllu())
+    assert read_back(path) == [expected]
