@@ -34,11 +34,13 @@ models: $(READY)
 	$(TRAIN) training_config/parsing/de_teacher_frozen.jsonnet -s build/de-teacher-frozen --force
 	$(BIN)/python -m scripts.make_silver build/de-teacher/model.tar.gz build/de-teacher-frozen/model.tar.gz build/silver
 	$(call bundle,parsing/de_parser,de-parser)
+	$(BIN)/python -m scripts.make_segment_silver de-parser build/silver
 	$(call bundle,segmentation/de_segmenter,de-segmenter)
-	$(call bundle,segmentation/en_segmenter,en-segmenter)
 	$(call bundle,parsing/de_parser_fast,de-parser-fast)
 	$(call bundle,parsing/en_parser,en-parser)
 	$(BIN)/python -m scripts.make_silver en-parser build/silver-en
+	$(BIN)/python -m scripts.make_segment_silver en-parser build/silver-en
+	$(call bundle,segmentation/en_segmenter,en-segmenter)
 	$(call bundle,parsing/en_parser_fast,en-parser-fast)
 	$(TRAIN) training_config/subevents/constraints.jsonnet -s build/constraints --force
 	$(call bundle,subevents/en_subevents,en-subevents)

@@ -121,7 +121,7 @@ def redewiedergabe(path: Path) -> tuple[Document, list[bool]]:
 
 
 def litbank(path: Path, separator: str = " ") -> tuple[Document, list[bool]]:
-    """The same for an excerpt, which is tokenised and has no paragraphs. Its sentences are joined."""
+    """The same for an excerpt, which is tokenised. It has no paragraphs, and becomes one."""
     sentences = [line.split(" ") for line in path.read_text("utf-8").splitlines()]
     firsts = list(accumulate(map(len, sentences), initial=0))
     spoken: set[int] = set()

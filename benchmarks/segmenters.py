@@ -1,6 +1,7 @@
 """The bundled segmenters against gold clauses, speech and sentences, with peers beside them."""
 
 import argparse
+import logging
 from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from random import Random
@@ -124,16 +125,15 @@ def compare_on_treebank(name: str, trees: list[Sentence], models: Models, langua
 
 
 def speech_corpora(language: str, part: str) -> dict[str, list]:
-    """LitBank has no split. Every fourth excerpt serves for development."""
+    """LitBank has no split. Every second excerpt serves for development."""
     if language == "de":
         files = resolve(f"corpus:redewiedergabe/{part}", [".xml"]).files
         return {"Redewiedergabe": list(map(scores.redewiedergabe, files))}
     files = sorted(resolve("corpus:litbank-quotations", [".txt"]).files)
     excerpts = list(map(scores.litbank, files))
     if part == "dev":
-        return {"LitBank": excerpts[::4]}
-    rest = [each for at, each in enumerate(excerpts) if at % 4]
-    return {"LitBank": excerpts, "LitBank without the development quarter": rest}
+        return {"LitBank": excerpts[::2]}
+    return {"LitBank": excerpts, "LitBank without the development half": excerpts[1::2]}
 
 
 def _without(paragraph: Paragraph, index: int) -> Paragraph:
@@ -172,6 +172,7 @@ def main() -> None:
     parser.add_argument("--part", choices=["dev", "test"], default="test")
     parser.add_argument("--model", help="an archive to score in place of the bundled model")
     arguments = parser.parse_args()
+    logging.disable(logging.WARNING)
     language, part = arguments.language, arguments.part
     names = [
         arguments.model or f"{language}-segmenter",

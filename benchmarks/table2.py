@@ -1,6 +1,6 @@
 """Hildebrand et al.'s Table 2, and their Figures 1 to 3: errors by depth and by segments.
 
-Give the output folders of the three table2 configs.
+Give the output folders of the table2 configs, whose names label the rows.
 """
 
 import argparse
@@ -44,16 +44,14 @@ def main() -> None:
         started = time.perf_counter()
         found = segment(model, gold)
         seconds = time.perf_counter() - started
-        counts = curves[config["model"]["type"]] = by_sentence(gold, found)
+        counts = curves[folder.name] = by_sentence(gold, found)
         clause_counts = [
             match(*(list(clauses(each.tokens, each.sentences)) for each in pair))
             for pair in zip(found, gold, strict=True)
         ]
         scores = f1(counts), f1(by_sentence(unseen, segment(model, unseen))), f1(clause_counts)
         training = metrics["training_duration"].partition(".")[0]
-        rows.append(
-            [config["model"]["type"], *scores, training, f"{1000 * seconds / len(counts):.2f}"]
-        )
+        rows.append([folder.name, *scores, training, f"{1000 * seconds / len(counts):.2f}"])
     print_table(
         ["model", "F1", "F1, unseen works", "F1, clauses alone", "training", "ms a sentence"], rows
     )

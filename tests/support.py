@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from my_library.configs import load_language
 from my_library.segmentation.brackets import to_brackets
-from my_library.segmentation.spans import KINDS, MAX_DEPTH
+from my_library.segmentation.spans import KINDS, MAX_DEPTH, walk
 from my_library.subevents.records import with_events
 from my_library.text.readers import read
 
@@ -107,6 +107,23 @@ def assert_valid_trees(text, trees, blocks=None):
             if node.children:
                 assert (node.start, node.end) == (node.children[0].start, node.children[-1].end)
                 assert node.label == "SEG" or all(child.label != "S" for child in node.children)
+
+
+def assert_case(segmenter, case):
+    """``embedded`` and ``segments`` are some of the inner S and SEG, without edge punctuation."""
+    text = case["text"]
+    trees = segmenter(text)
+    assert [text[tree.start : tree.end] for tree in trees] == case["sentences"]
+    found = {"S": {}, "SEG": {}}
+    for node in (node for tree in trees for node in walk(tree.children) if node.children):
+        words = [leaf for leaf in node.leaves() if leaf.label == "W"]
+        found[node.label][text[words[0].start : words[-1].end]] = node.kind
+    assert set(case["embedded"]) <= found["S"].keys()
+    assert set(case["segments"]) <= found["SEG"].keys()
+    assert case.get("kinds", {}).items() <= found["SEG"].items()
+    # German sets off every clause, so a plain case there has no SEG at all.
+    is_plain = not case["embedded"] + case["segments"] and set('"»„([').isdisjoint(text)
+    assert not is_plain or case["lang"] != "de" or not found["SEG"]
 
 
 def assert_one_tree(heads):

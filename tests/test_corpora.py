@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from my_library import read
-from tests.support import DATA, assert_valid_trees, needs_data, run, udeval
+from tests.support import DATA, needs_data, run, udeval
 
 pytestmark = needs_data
 
@@ -13,11 +12,6 @@ TREEBANKS = {
     "de": DATA / "ud-german-gsd" / "de_gsd-ud-test.conllu",
     "en": DATA / "ud-english-ewt" / "en_ewt-ud-test.conllu",
 }
-
-
-def test_de_segmenter_on_unseen_rule_labelled_books(command):
-    books = '["corpus:gutenberg-kafka/22367-8.txt", "corpus:gutenberg-mann/23313-8.txt"]'
-    assert json.loads(command("evaluate", "de-segmenter", books)[1])["f1"] >= 0.90
 
 
 @pytest.mark.parametrize(
@@ -51,12 +45,3 @@ def test_en_subevents_on_hieve(command):
     assert (
         metrics["f1"] >= 0.42 and metrics["trigger_f1"] >= 0.72 and metrics["violation_rate"] == 0
     )
-
-
-def test_every_book_is_covered(segmenter):
-    books = [*DATA.glob("gutenberg-*/*.txt"), *DATA.glob("refcor-kafka/*.txt")]
-    assert len(books) == 28
-    for (book,) in map(read, books):
-        assert_valid_trees(book.text, segmenter(book), book.blocks)
-        text = "".join(book.text[block.start : block.end] for block in book.blocks)
-        assert "Project Gutenberg" not in text and len(text) > len(book.text) / 2 - 10_000

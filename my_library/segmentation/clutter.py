@@ -1,10 +1,12 @@
-"""Edits that bring in what real text has around its full stops, and keep the labels."""
+"""Edits that bring in what real text has around its stops and commas, and keep the labels."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from my_library.segmentation.drafts import Draft, Spaced
+from my_library.segmentation.spans import RELATIVE
 from my_library.text.marks import QUOTES
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -39,7 +41,10 @@ def _sorted(words: frozenset[str]) -> list[str]:
 
 
 def _abbreviation(draft: Draft) -> str:
+    """A listed one, an initial, or a date without its year."""
     random, listed = draft.random, _sorted(frozenset(draft.language.abbreviations))
+    if random.random() < 0.08:
+        return f"{random.randint(1, 31)}.{random.randint(1, 12)}"
     return random.choice(listed if listed and random.random() < 0.8 else _INITIALS)
 
 
@@ -109,7 +114,65 @@ def inner_abbreviation(draft: Draft) -> None:
         forms: list[Spaced] = []
         for _ in range(draft.random.choice([1, 1, 1, 2, 3])):
             forms += [(_abbreviation(draft), True), (".", False)]
+        if draft.random.random() < 0.2:
+            forms += [
+                ("(", True),
+                (draft.items[draft.random.choice(places)].form, False),
+                (")", False),
+            ]
         draft.insert_before(at, forms)
+
+
+def initial(draft: Draft) -> None:
+    """In place of a name and the comma after it, as before a speech that is resumed."""
+    items = draft.items
+    places = [
+        at
+        for at in range(1, len(items) - 2)
+        if items[at].form.istitle() and items[at + 1].form == "," and items[at + 2].form in QUOTES
+        if items[at + 2].has_space and not items[at].begins_sentence
+    ]
+    if places:
+        draft.change(at := draft.random.choice(places), form=draft.random.choice(_INITIALS))
+        draft.change(at + 1, form=".")
+
+
+def lost_commas(draft: Draft) -> None:
+    """Those at the edges of clauses, as in hasty writing."""
+    items = draft.items
+    for at in reversed(range(1, len(items) - 1)):
+        before, mark, after = items[at - 1 : at + 2]
+        is_edge = before.is_word and after.is_word and before.clauses != after.clauses
+        if mark.form == "," and is_edge and draft.random.random() < 0.7:
+            draft.remove(at)
+
+
+def sister_clause(draft: Draft) -> None:
+    """Repeat a relative clause after a noun or name that another clause follows."""
+    items = draft.items
+    runs = (list(run) for _, run in groupby(items, lambda item: item.clauses[-1:]))
+    whole = Counter(clause for item in items for clause in item.clauses)
+    relatives = [
+        run[: len(run) - (run[-1].form == ",")]
+        for run in runs
+        if run[0].clauses and run[0].clauses[-1][1] == RELATIVE and run[0].form.islower()
+        if whole[run[0].clauses[-1]] == len(run) < 12 and all(each.is_word for each in run[:-1])
+    ]
+    places = [
+        at
+        for at in range(1, len(items) - 2)
+        if items[at].form.istitle() and not items[at].begins_sentence and items[at + 1].form == ","
+        if items[at + 2].clauses[:-1] == items[at].clauses and items[at + 2].clauses
+        if items[at + 2].clauses[-1][1] != RELATIVE
+    ]
+    if relatives and places:
+        host = items[at := draft.random.choice(places)]
+        clauses = (*host.clauses, (-1, RELATIVE))
+        copy = [
+            each._replace(has_space=True, is_spoken=host.is_spoken, clauses=clauses)
+            for each in draft.random.choice(relatives)
+        ]
+        items[at + 1 : at + 1] = [host.beside(",", False), *copy]
 
 
 def final_abbreviation(draft: Draft) -> None:
@@ -139,6 +202,9 @@ def spaced_marks(draft: Draft) -> None:
 CLUTTER: dict[str, Callable[[Draft], None]] = {
     edit.__name__: edit
     for edit in (
+        sister_clause,
+        lost_commas,
+        initial,
         final_abbreviation,
         inner_abbreviation,
         ordinal,

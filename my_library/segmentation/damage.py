@@ -96,6 +96,12 @@ def _speeches(draft: Draft) -> list[tuple[int, int]]:
     return found
 
 
+def _holds_report(draft: Draft, first: int, last: int) -> bool:
+    """Old prints leave a reporting clause inside the quotes."""
+    inner = pairwise(draft.items[first:last])
+    return any(not a.is_word and b.form in draft.language.saying_verbs for a, b in inner)
+
+
 def _remove_closer(draft: Draft, at: int) -> None:
     """No comma follows a "?" or "!" once the quote between them is gone."""
     forms = [item.form for item in draft.items[at - 1 : at + 2]]
@@ -107,7 +113,7 @@ def _remove_closer(draft: Draft, at: int) -> None:
 def to_dash_dialogue(draft: Draft) -> None:
     """Open a paragraph's speech with a dash, and take all its quotes away."""
     speeches = _speeches(draft)
-    if speeches and speeches[0][0] == 0:
+    if speeches and speeches[0][0] == 0 and not any(_holds_report(draft, *s) for s in speeches):
         dash, random = draft.random.choice(["–", "—", "—", "--", "-", "―"]), draft.random
         is_spaced, repeats = dash == "-" or random.random() < 0.7, random.random() < 0.3
         for first, last in reversed(speeches):
@@ -125,7 +131,8 @@ def unmark_speech(draft: Draft) -> None:
     for first, last in reversed(_speeches(draft)):
         is_framed = first not in starts or last + 1 not in starts
         is_set_off = first == 0 or not items[first - 1].is_word
-        if is_framed and is_set_off and starts.isdisjoint(range(first + 1, last)):
+        is_plain = is_set_off and not _holds_report(draft, first, last)
+        if is_framed and is_plain and starts.isdisjoint(range(first + 1, last)):
             _remove_closer(draft, last)
             draft.remove(first)
 

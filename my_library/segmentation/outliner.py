@@ -1,6 +1,6 @@
 """The RNNG's first look at the words: where nodes may meet, what is speech, and of what kind."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -9,19 +9,24 @@ import torch
 from allennlp.common import FromParams
 from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn import Embedding, Linear, ReLU, Sequential, functional
+from torch.nn import Linear, ReLU, Sequential, functional
 
-from my_library.segmentation.enclosures import certain_enclosures, with_unpaired_speech
+from my_library.segmentation.enclosures import Enclosure, certain_enclosures, with_unpaired_speech
 from my_library.segmentation.spans import KINDS, SEG, SPEECH, Paragraph, Span, walk
 from my_library.segmentation.stretches import Stretch, cut_stretches, split_gold
+from my_library.text.long_quotes import first_announced
 from my_library.text.marks import BRACKETS
 from my_library.text.pairing import Pairing, pair_marks
-from my_library.text.tokens import is_punctuation
+from my_library.text.tokens import Token, is_punctuation
 
 # What is scored at each token. All but the last are about the gap before it.
 _EDGE, _START, _SPEECH_EDGE, _SPOKEN = range(4)
 # What the marks say of a token, as bits.
-_QUOTED, _BRACKETED, _AFTER_OPENER, _BEFORE_CLOSER, _ABBREVIATED = (1 << bit for bit in range(5))
+_NUM_BITS = 6
+_QUOTED, _BRACKETED, _AFTER_OPENER, _BEFORE_CLOSER, _ANNOUNCED, _ABBREVIATED = (
+    1 << bit for bit in range(_NUM_BITS)
+)
+_SPARE = [Token("¶", 0, 0)]
 
 
 class Series(NamedTuple):
@@ -39,7 +44,7 @@ class Series(NamedTuple):
 
 def to_series(paragraphs: Sequence[Paragraph]) -> Series:
     offsets = numpy.cumsum([0, *(len(each.tokens) + 1 for each in paragraphs)]).tolist()
-    forms = [token[0] for each in paragraphs for token in chain(each.tokens, [("¶",)])]
+    forms = [token.form for each in paragraphs for token in chain(each.tokens, _SPARE)]
     marks = numpy.zeros(len(forms), numpy.int64)
     pairings = []
     for (tokens, _, language, surroundings), offset in zip(paragraphs, offsets, strict=False):
@@ -51,6 +56,7 @@ def to_series(paragraphs: Sequence[Paragraph]) -> Series:
         for bit, found in zip((_QUOTED, _AFTER_OPENER, _BEFORE_CLOSER), ranges, strict=True):
             for start, end in found:
                 marks[offset + start : offset + end] |= bit
+        marks[offset + first_announced(tokens, surroundings) : offset + len(tokens)] |= _ANNOUNCED
     is_abbreviation = paragraphs[0].language.is_abbreviation
     stops = [at for at, form in enumerate(forms) if form == "." and is_abbreviation(forms[at - 1])]
     marks[stops] |= _ABBREVIATED
@@ -63,7 +69,8 @@ class Outliner(torch.nn.Module, FromParams):
 
     A gap is the edge of a unit from the probability ``edge_threshold``, and ends a row from
     ``cut_threshold``. Words outside pairs of quotes are speech from ``speech_threshold``, on
-    average between two likely edges of a speech or a sentence.
+    average between two likely edges of a speech or a sentence. A sentence that no mark, colon or
+    reporting clause shows to be speech needs ``bare_threshold``: much narration says "I" too.
     """
 
     def __init__(
@@ -74,16 +81,21 @@ class Outliner(torch.nn.Module, FromParams):
         edge_threshold: float = 0.05,
         cut_threshold: float = 0.8,
         speech_threshold: float = 0.5,
+        bare_threshold: float = 0.9,
     ) -> None:
         super().__init__()
-        self.mark_embedding = Embedding(2 * _ABBREVIATED, word_dim)
-        torch.nn.init.normal_(self.mark_embedding.weight, std=0.05)
+        self.mark_embedding = Linear(_NUM_BITS, word_dim, bias=False)
         self.scorer = Linear(state_dim, 2 * 4)
         self.kind_scorer = Sequential(
             Linear(3 * state_dim, hidden_dim), ReLU(), Linear(hidden_dim, len(KINDS))
         )
         self.edge_threshold, self.cut_threshold = edge_threshold, cut_threshold
-        self.speech_threshold = speech_threshold
+        self.speech_threshold, self.bare_threshold = speech_threshold, bare_threshold
+
+    def embed(self, marks: Tensor) -> Tensor:
+        """(..., word_dim), to be added to the vectors of the words."""
+        bits = marks[..., None] >> torch.arange(_NUM_BITS, device=marks.device) & 1
+        return self.mark_embedding(bits.float())
 
     def score(self, states: Tensor, series: Series) -> Tensor:
         """(num_places, 4), from each place's state and that before it in its paragraph."""
@@ -94,7 +106,7 @@ class Outliner(torch.nn.Module, FromParams):
 
     def outline(self, states: Tensor, series: Series) -> list[list[Stretch]]:
         """The stretches of each paragraph."""
-        chances = self.score(states, series).sigmoid().cpu().numpy()
+        chances = self.score(states, series).detach().sigmoid().cpu().numpy()
         is_start = chances[:, _START] > 0.5
         is_spoken = self._find_speech(chances, series)
         is_unpaired = is_spoken & series.is_word & (series.marks & (_QUOTED | _BRACKETED) == 0)
@@ -107,9 +119,22 @@ class Outliner(torch.nn.Module, FromParams):
                 found = with_unpaired_speech(
                     tokens, language, found, is_spoken[a:b].tolist(), starts
                 )
+                starts |= {0, len(tokens)}
+                found = list(self._without_bare(found, starts, chances[a:b], series.marks[a:b]))
             enclosures.append(found)
         is_cut = chances[:, _START] > self.cut_threshold
         return _cut(series, enclosures, (chances[:, _EDGE] > self.edge_threshold) | is_cut, is_cut)
+
+    def _without_bare(
+        self, enclosures: list[Enclosure], starts: set[int], chances: NDArray, marks: NDArray
+    ) -> Iterator[Enclosure]:
+        for each in enclosures:
+            start, end = each.start, each.end
+            is_bare = each.content == (start, end) and {start, end} <= starts and not marks[start]
+            if is_bare and chances[start:end, _SPOKEN].mean() < self.bare_threshold:
+                yield from each.children
+            else:
+                yield each
 
     def _find_speech(self, chances: NDArray, series: Series) -> NDArray:
         is_word, marks = series.is_word, series.marks & (_QUOTED | _BRACKETED)
@@ -148,7 +173,7 @@ class Outliner(torch.nn.Module, FromParams):
         loss = 4 * functional.binary_cross_entropy_with_logits(scores, scores.new_tensor(targets))
         if ranges:
             kind_ids = torch.tensor(kinds, device=states.device)
-            loss = loss + functional.cross_entropy(self._score_kinds(states, ranges), kind_ids) / 3
+            loss = loss + functional.cross_entropy(self._score_kinds(states, ranges), kind_ids) / 2
         chances = scores.detach().sigmoid().cpu().numpy()
         is_edge = (chances[:, _EDGE] > self.edge_threshold) | targets[:, _EDGE]
         # Some sure sentence ends are left to the RNNG, which would otherwise see few.

@@ -107,7 +107,7 @@ class Rnng(TransitionSegmenter):
                 firsts = numpy.array([windows[at][0] for at in batch])
                 places = firsts[:, None] + numpy.arange(embedded.size(1))
                 marks = torch.as_tensor(series.marks.take(places, mode="clip"))
-                embedded = embedded + self.outliner.mark_embedding(marks.to(embedded.device))
+                embedded = embedded + self.outliner.embed(marks.to(embedded.device))
             states = self.context_encoder(self.dropout(embedded), word_mask(rows, embedded.device))
             kept |= {at: row[windows[at][2]] for at, row in zip(batch, states, strict=True)}
         return self.dropout(torch.cat([kept[at] for at in range(len(windows))]).float())

@@ -158,7 +158,10 @@ class _Rules:
             is_sentence = tokens[words[0]].form[0].isupper() and len(words) > 4
             return is_final and (is_sentence or ending != ["."]) or ending == [","] and is_sentence
         after = tokens[end].form if end < len(tokens) else "."
-        near = (token.form for token in tokens[max(start - 4, 0) : start] + tokens[end : end + 4])
+        near = (
+            token.form
+            for token in tokens[max(start - 12, host_start) : start] + tokens[end : end + 4]
+        )
         is_reported = not language.saying_verbs.isdisjoint(near) or not language.saying_verbs
         if before and len(words) < 4 and not is_reported and not {"!", "?"} & {*ending}:
             return False

@@ -37,8 +37,8 @@ def action_loss(scorer: Scorer, gold: Sequence[list[int]]) -> Tensor:
     """The mean negative log-likelihood of the gold actions, one list for each row."""
     # Shape: (num_steps, num_rows). Finished rows reduce, which is certain and costs nothing.
     steps = numpy.full((max(map(len, gold)), len(gold)), REDUCE)
-    for row, actions in enumerate(gold):
-        steps[: len(actions), row] = actions
+    for row, own in enumerate(gold):
+        steps[: len(own), row] = own
     sizes, rows = numpy.array(list(map(len, gold))), numpy.arange(len(gold))
     scores, legal, taken = [], [], []
     for step, actions in enumerate(steps):

@@ -14,10 +14,12 @@ from my_library.segmentation.enclosures import Enclosure, as_speech
 from my_library.segmentation.spans import (
     CLAUSE_KINDS,
     INSERTION,
+    MAX_DEPTH,
     SEG,
     SPEECH,
     S,
     Span,
+    depth,
     nest,
     trim,
     walk,
@@ -49,9 +51,11 @@ def cut_stretches(
     [[0, 2, 4], [4, 6]]
     """
     stretches = []
-
-    def visit(owner: Enclosure | None, inner: list[Enclosure], level: int) -> None:
+    pending: list[tuple[Enclosure | None, int]] = [(None, 0)]
+    while pending:
+        owner, level = pending.pop()
         start, end = owner.content if owner else (0, len(words) - 1)
+        inner = (owner.children if owner else enclosures) if level <= _MAX_NESTING else []
         bounds = [start]
         for first, last in [*(each[:2] for each in inner), (end, end)]:
             bounds += edges[bisect_right(edges, bounds[-1]) : bisect_left(edges, first)]
@@ -63,10 +67,7 @@ def cut_stretches(
                 rows.append([at])
         units = [Units(row, [words[a] < words[b] for a, b in pairwise(row)]) for row in rows]
         stretches.append(Stretch(owner, units))
-        for each in inner:
-            visit(each, each.children if level < _MAX_NESTING else [], level + 1)
-
-    visit(None, enclosures, 0)
+        pending += [(each, level + 1) for each in reversed(inner)]
     return stretches
 
 
@@ -77,7 +78,8 @@ def join_stretches(
     kinds: Mapping[tuple, str],
 ) -> list[Span]:
     """One tree from each stretch's ``sentences``. ``kinds`` has the keys of ``segment_keys``."""
-    enclosed = {trim(tokens, *each.enclosure[:2]) for each in stretches if each.enclosure}
+    # No clause is all of an enclosure or of a sentence.
+    taken = {trim(tokens, *each.enclosure[:2]) for each in stretches if each.enclosure}
     spans = []
     for (enclosure, _), found in zip(stretches, sentences, strict=True):
         if enclosure:
@@ -88,9 +90,30 @@ def join_stretches(
         for span in walk(found):
             if span.label == S:
                 spans.append(Span(S, span.start, span.end, []))
-            elif not enclosed or _has_sentences(span) or trim(tokens, *span[1:3]) not in enclosed:
+                if span.children:
+                    taken.add(trim(tokens, span.start, span.end))
+            elif _has_sentences(span) or trim(tokens, span.start, span.end) not in taken:
                 spans.append(Span(SEG, span.start, span.end, [], kinds[_key(span)]))
-    return nest(spans)
+    tree = nest(spans)
+    if len(spans) > MAX_DEPTH and len(stretches) > 1 and max(map(depth, tree)) > MAX_DEPTH:
+        kept = {each.enclosure[:2] for each in stretches if each.enclosure}
+        return _flatten(tree, kept, MAX_DEPTH - _MAX_NESTING - 1)
+    return tree
+
+
+def _flatten(spans: list[Span], kept: set[tuple[int, int]], levels: int) -> list[Span]:
+    """Below some ``levels`` of ``SEG``, only one for each of the ranges ``kept`` stays."""
+    result = []
+    for span in spans:
+        is_kept = span[1:3] in kept and all(each[:3] != span[:3] for each in walk(span.children))
+        children = _flatten(span.children, kept, levels - (span.label == SEG))
+        if span.label == S or levels > 0 or is_kept:
+            result.append(span._replace(children=children))
+        else:
+            result += [
+                c for each in children for c in (each.children if each.label == S else [each])
+            ]
+    return result
 
 
 def segment_keys(stretch: Stretch, sentences: Iterable[Span]) -> Iterator[tuple]:

@@ -119,6 +119,8 @@ def _read_labels(
         if words[0].head != "_":
             found = find_clauses(words)
             for (start, end), relation in found.items():
+                # A parser often hangs the "but" of a main clause on the clause after it.
+                start += words[start].upos == "CCONJ" and int(words[start].head) <= end
                 if end - start > 1 and not (
                     relation == "ccomp" and _is_quotation(words, start, end)
                 ):

@@ -5,31 +5,17 @@ from functools import cache
 import pytest
 
 import my_library
-from tests.support import FIXTURES, json_lines, outline
+from tests.support import FIXTURES, assert_case, json_lines, outline
 
 CASES = json_lines((FIXTURES / "segmentation" / "cases.jsonl").read_text())
 MODELS = {"de": ("de-segmenter", "rules"), "en": ("en-segmenter", "en-rules")}
 load = cache(my_library.load)
 
 
-def inner(text, trees, label):
-    nodes = [
-        node for tree in trees for node in tree.walk() if node.label == label and node is not tree
-    ]
-    words = ([leaf for leaf in node.leaves() if leaf.label == "W"] for node in nodes)
-    return [text[each[0].start : each[-1].end] for each in words]
-
-
 @pytest.mark.parametrize("which", [0, 1], ids=["model", "rules"])
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["kind"])
 def test_case(case, which):
-    text = case["text"]
-    trees = load(MODELS[case["lang"]][which])(text)
-    assert [text[tree.start : tree.end] for tree in trees] == case["sentences"]
-    assert set(case["embedded"]) <= set(inner(text, trees, "S"))
-    assert set(case["segments"]) <= set(inner(text, trees, "SEG"))
-    if not case["embedded"] + case["segments"] and not set('"»„(').intersection(text):
-        assert all(tree.depth == 0 for tree in trees)
+    assert_case(load(MODELS[case["lang"]][which]), case)
 
 
 @pytest.mark.parametrize("model", MODELS["en"])

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import my_library
 from my_library.configs import load_language
 from my_library.segmentation.clause_rules import GermanClauseRules
+from my_library.segmentation.kinds import with_kinds
 from my_library.segmentation.nodes import to_tree
 from my_library.segmentation.reader import SegmentReader
 from my_library.segmentation.rules import apply_rules
@@ -39,9 +40,8 @@ def test_any_legal_actions_give_a_valid_tree(text, random):
     while not state.is_done()[0]:
         actions.append(random.choice(numpy.flatnonzero(state.legal()[0]).tolist()))
         state.apply(numpy.array(actions[-1:]))
-    assert_valid_trees(
-        text, [to_tree(text, paragraph, each) for each in from_actions(units, actions)]
-    )
+    sentences = with_kinds(paragraph.tokens, from_actions(units, actions), GermanClauseRules())
+    assert_valid_trees(text, [to_tree(text, paragraph, each) for each in sentences])
 
 
 @pytest.fixture(scope="module", params=["rnng", "shift_reduce", "pcfg"])

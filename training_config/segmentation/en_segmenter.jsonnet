@@ -1,17 +1,15 @@
-// The bundled en-segmenter: EWT's gold trees, and two rule-labelled novels for quoted speech.
-// Those have few insertions, so German stories add examples of punctuation.
-(import 'rnng.libsonnet') + {
-  // It was trained with the word lists of format version 1, which a reader without a language has.
-  validation_dataset_reader: { type: 'segments', clause_rules: 'en' },
+// The bundled en-segmenter: the gold trees of EWT and GUM, and parsed news, novels and our own texts.
+(import 'bundled.libsonnet') + {
+  local silver(name, times=1) = $.data('build/silver-en/for-segmenters/%s.conllu' % name, times),
+  language: 'en',
   train: [
-    'corpus:ud-english-ewt/en_ewt-ud-train.conllu',
-    'corpus:gutenberg-english',
-    'corpus:gutenberg-mann/36766-0.txt',
-    'corpus:refcor-kafka#0:20',
-  ],
-  num_epochs: 4,
-  dataset_reader+: { restyle_rate: 0.7, damage_rate: 0.3, lost_stop_rate: 0.1, insertion_rate: 0.15, add_dashes: true },
-  model+: { tag_weight: 0.5, word_encoder+: { word_dropout: 0.2 } },
-  data_loader: (import '../common.libsonnet').loader(1600),
-  trainer+: { optimizer+: { weight_decay: 0.05 } },
+    $.data('corpus:ud-english-ewt/en_ewt-ud-train.conllu', 1.5),
+    $.data('corpus:ud-english-gum/sources', 1.5) + { documents: 'corpus:ud-english-gum/file-lists/files.train' },
+    $.data('build/silver-en/news.conllu'),
+    silver('sentence_ends', 3),
+    silver('fiction', 3),
+  ] + [silver(name) for name in ['11-0', '1342-0', 'ENG18641_Stretton', 'ENG18951_Ward']],
+  validation: 'corpus:ud-english-ewt/en_ewt-ud-dev.conllu',
+  // Its only speech without marks is made by edits, so it must be surer.
+  model+: { outliner+: { speech_threshold: 0.85 } },
 }

@@ -16,9 +16,10 @@ local common = import '../common.libsonnet';
     word_encoder: { type: 'hashed', embedding_dim: 64, num_buckets: 32768 },
     context_encoder: { type: 'padded_bilstm', hidden_size: 80, num_layers: 2, dropout: 0.15 },
     unit_encoder: { type: 'padded_bilstm', hidden_size: 48 },
+    outliner: {},
     dropout: 0.15,
   },
   data_loader: common.loader(2400),
   validation_data_loader: { batch_size: 512 },
-  trainer: common.trainer('f1', self.num_epochs, 5e-3),
+  trainer: common.trainer('f1', self.num_epochs, 5e-3) + { type: 'cpu_bfloat16', optimizer+: { type: 'fused_adamw' } },
 }

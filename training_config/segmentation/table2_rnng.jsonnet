@@ -1,6 +1,6 @@
+// With no outliner, so that it has the same data, units and freedom as the other two parsers.
 (import 'rnng.libsonnet') + (import 'table2.libsonnet') + {
-  mixed_copies: 7,
-  num_epochs: 3,
-  trainer+: { optimizer+: { weight_decay: 0.05 } },
-  model+: { dropout: 0.1, context_encoder+: { dropout: 0.1 } },
+  num_epochs: 8,
+  model+: { outliner: null },
+  data_loader: (import '../common.libsonnet').loader(1600),
 }
