@@ -13,11 +13,10 @@ from allennlp.commands.subcommand import Subcommand
 
 from my_library.commands.base import Command, add_file_arguments, find_inputs, plan_work
 from my_library.commands.folders import write_folder
+from my_library.commands.ids import count_sentences, parts_with_ids
 from my_library.commands.job import Job
-from my_library.commands.names import document_id, place_in
 from my_library.commands.work import Work
-from my_library.parsing.analysis import ParsedSentence
-from my_library.parsing.predictor import SPLIT_MODES, ParserPredictor
+from my_library.parsing.predictor import SPLIT_MODES
 from my_library.segmentation.predictor import SegmenterPredictor
 from my_library.subevents.records import with_events
 from my_library.text.documents import Document
@@ -26,12 +25,11 @@ from my_library.views.books import Book
 from my_library.views.formats import BOOK_FORMATS, WRITERS, to_file, to_text
 from my_library.views.pages import to_page
 
-_ID = "# sent_id = "
-
 
 class Analyse(Command):
     unit = "sentences"
     more_formats: tuple[str, ...] = ("html",)
+    gives_parts = True
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         add_file_arguments(parser, [*WRITERS[self.name], *self.more_formats]).add_argument(
@@ -46,11 +44,12 @@ class Analyse(Command):
 
     @staticmethod
     def analyse(work: Work, file: Path) -> Iterator[Any]:
-        return work.records(work.read(file))
+        return work.divide(work.read(file))
 
     def plan(self, arguments: argparse.Namespace) -> Work:
         render = WRITERS[self.name].get(arguments.format)
-        return plan_work(self.name, arguments, self.analyse, render, **self.options(arguments))
+        work = plan_work(self.name, arguments, self.analyse, render, **self.options(arguments))
+        return replace(work, gives_parts=self.gives_parts)
 
     def run(self, arguments: argparse.Namespace) -> None:
         name, work = arguments.format, self.plan(arguments)
@@ -80,7 +79,7 @@ class SegmentCommand(Analyse):
 
     def plan(self, arguments: argparse.Namespace) -> Work:
         if arguments.format in BOOK_FORMATS:
-            return replace(super().plan(arguments), analyse=_read_books)
+            return replace(super().plan(arguments), analyse=_read_books, gives_parts=False)
         if arguments.format != "text":
             return super().plan(arguments)
         # No model is needed, so any language will do.
@@ -140,26 +139,10 @@ class ParseCommand(Analyse):
 
     @staticmethod
     def analyse(work: Work, file: Path) -> Iterator[Any]:
-        return work.records(work.read(file), partial(_parse_with_ids, file))
+        return work.divide(work.read(file), partial(parts_with_ids, file))
 
-
-def _parse_with_ids(
-    file: Path, predictor: ParserPredictor, documents: Sequence[Document]
-) -> Iterator[tuple[int, ParsedSentence]]:
-    """Raw text gets ids that no other document has. A treebank keeps its own."""
-    last, name = None, document_id(file)
-    for index, sentence in predictor.stream(documents):
-        if documents[index].sentences is None:
-            comments, place = sentence.skeleton.comments, place_in(file, documents[index])
-            if name + place != "-":
-                comments[:] = [
-                    each.replace(_ID, f"{_ID}{name}{place}-") if each.startswith(_ID) else each
-                    for each in comments
-                ]
-            if index != last:
-                comments.insert(0, f"# newdoc id = {document_id(file, '/')}{place}")
-        last = index
-        yield index, sentence
+    def plan(self, arguments: argparse.Namespace) -> Work:
+        return replace(super().plan(arguments), finish=count_sentences)
 
 
 @Subcommand.register("subevents")
@@ -168,6 +151,7 @@ class SubeventsCommand(Analyse):
 
     example = "article.txt --format outline"
     unit = "documents"
+    gives_parts = False
 
     @staticmethod
     def analyse(work: Work, file: Path) -> Iterator[Any]:

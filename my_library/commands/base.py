@@ -69,7 +69,7 @@ def add_file_arguments(parser: argparse.ArgumentParser, formats: Sequence[str]) 
     parser.add_argument("--mixed-precision", action="store_true", help="use 16 bits on a GPU")
     spread = parser.add_mutually_exclusive_group()
     spread.add_argument(
-        "--workers", type=_positive, default=1, metavar="N", help="work on N files at a time"
+        "--workers", type=_positive, default=1, metavar="N", help="work in N processes"
     )
     spread.add_argument("--ray", metavar="ADDRESS", help="work on a Ray cluster")
     outputs = parser.add_mutually_exclusive_group()

@@ -14,7 +14,8 @@ from allennlp.common.file_utils import open_whole
 from tqdm import tqdm
 
 from my_library.commands.choice import Notice
-from my_library.commands.work import Work, distribute
+from my_library.commands.sharing import distribute
+from my_library.commands.work import Work
 from my_library.errors import InputError
 from my_library.nn.garbage import rare_collections
 from my_library.text.listing import printable

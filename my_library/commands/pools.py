@@ -1,4 +1,4 @@
-"""Run a task on files in other processes or on a Ray cluster. No worker outlives the command."""
+"""Run a task in other processes or on a Ray cluster. No worker outlives the command."""
 
 import logging
 import os
@@ -13,7 +13,6 @@ from contextlib import contextmanager
 from functools import partial
 from importlib.util import find_spec
 from multiprocessing import get_context, parent_process
-from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, cast
 
@@ -21,31 +20,44 @@ import torch
 
 from my_library.errors import InputError
 
-Task = Callable[[Path], Any]
-# Starts on a file, and gives a function that waits for its results.
-Submit = Callable[[Path], Callable[[], Any]]
+Task = Callable[[Any], Any]
+# Starts the task on an item, such as a file, and gives a function that waits for its results.
+Submit = Callable[[Any], Callable[[], Any]]
 _SECONDS_TO_STOP = 2
 
 
-@contextmanager
-def on_processes(task: Task, size: int) -> Iterator[tuple[Submit, int]]:
-    """Each worker has a pipe of its own, so it can be stopped at any moment.
+def can_fork(size: int) -> bool:
+    """Whether so many workers, if they use no GPU, can start as copies of this process.
 
-    ``ProcessPoolExecutor`` shares one, and waits for ever if a worker ends while writing to it.
+    That saves their imports and models. But OpenMP hangs in a copy that has several threads, and
+    the libraries of macOS may crash.
     """
-    context, cores = get_context("spawn"), max(torch.get_num_threads() // size, 1)
-    idle: SimpleQueue[Any] = SimpleQueue()
-    workers, threads = [], ThreadPoolExecutor(size)
+    return sys.platform == "linux" and _cores_of_each(size) == 1
 
-    def ask(file: Path) -> Any:
-        pipe = idle.get()
+
+def _cores_of_each(size: int) -> int:
+    return max(torch.get_num_threads() // size, 1)
+
+
+@contextmanager
+def on_processes(task: Task, size: int, forks: bool = False) -> Iterator[tuple[Submit, int]]:
+    """A worker gets its items in the order in which they were submitted.
+
+    Each has a pipe of its own, so it can be stopped at any moment. ``ProcessPoolExecutor`` shares
+    one, and waits for ever if a worker ends while writing to it.
+    """
+    context: Any = get_context("fork" if forks else "spawn")
+    idle: SimpleQueue[Any] = SimpleQueue()
+    cores, own = _cores_of_each(size), threading.local()
+    threads = ThreadPoolExecutor(size, initializer=lambda: setattr(own, "pipe", idle.get()))
+    workers = []
+
+    def ask(item: Any) -> Any:
         try:
-            pipe.send(file)
-            answer = pipe.recv()
+            own.pipe.send(item)
+            answer = own.pipe.recv()
         except (EOFError, OSError):
             raise BrokenExecutor from None
-        finally:
-            idle.put(pipe)
         if isinstance(answer, Exception):
             raise answer
         return answer
@@ -61,7 +73,7 @@ def on_processes(task: Task, size: int) -> Iterator[tuple[Submit, int]]:
                     worker.start()
                 workers.append(worker)
                 idle.put(ours)
-        yield (lambda file: threads.submit(ask, file).result), size
+        yield (lambda item: threads.submit(ask, item).result), size
     finally:
         for worker in workers:
             worker.terminate()
@@ -81,9 +93,9 @@ def _serve(task: Task, pipe: Any, cores: int) -> None:
         threading.Thread(target=_end_with_parent, daemon=True).start()
         torch.set_num_threads(cores)
         while True:
-            file = pipe.recv()
+            item = pipe.recv()
             try:
-                pipe.send(task(file))
+                pipe.send(task(item))
             except Exception as error:
                 error.add_note(traceback.format_exc())
                 pipe.send(error)

@@ -1,12 +1,9 @@
-"""What a command does with each file: in this process, in several, or on a Ray cluster."""
+"""What a command does with each file."""
 
-import argparse
 import json
-import os
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,21 +12,18 @@ from allennlp.common.checks import ConfigurationError
 from my_library.commands.choice import (
     PREDICTORS,
     Analyse,
+    Divide,
     Notice,
     analyse_by_language,
     choose_model,
+    divide_by_language,
+    parts,
     stream,
 )
-from my_library.commands.pools import on_processes, on_ray
-from my_library.errors import InputError
-from my_library.nn.garbage import rare_collections
 from my_library.nn.predictor import TextPredictor, load_predictor
 from my_library.text.documents import Document
 from my_library.text.files import read_data
 from my_library.text.readers import read_bytes
-
-_FILES_AHEAD_PER_WORKER = 4
-_STREAM_FOLDERS = (Path("/dev"), Path("/dev/fd"))
 
 
 class ModelError(ConfigurationError):
@@ -48,6 +42,9 @@ class Reading(NamedTuple):
 class Work:
     """``analyse`` gives a file's records, and ``render``, if there is one, each record's text.
 
+    If it ``gives_parts``, the records come in parts that several processes can share. ``finish``
+    then adds to the results what depends on earlier parts.
+
     Without a ``model``, each document gets that of its language. ``options``, for
     ``load_predictor``, are JSON, so that a worker can tell work it has seen.
     """
@@ -58,6 +55,8 @@ class Work:
     analyse: Callable[["Work", Path], Iterable[Any]]
     render: Callable[[Any], str] | None = None
     reading: Reading = Reading()
+    gives_parts: bool = False
+    finish: Callable[[Iterable[Any]], Iterator[Any]] = iter
     _loaded: dict[str, TextPredictor] = field(default_factory=dict, init=False, compare=False)
 
     def load(self, name: str) -> TextPredictor:
@@ -82,63 +81,22 @@ class Work:
     def records(self, documents: Sequence[Document], analyse: Analyse = stream) -> Iterator[Any]:
         return analyse_by_language(documents, self.task, self.model, self.load, analyse)
 
+    def divide(self, documents: Sequence[Document], divide: Divide = parts) -> Iterator[Any]:
+        return divide_by_language(documents, self.task, self.model, self.load, divide)
+
+    def parts(self, file: Path) -> Iterator[Iterator[Any]]:
+        """The unfinished results. A part costs little until it is iterated."""
+        found = self.analyse(self, file)
+        yield from map(self._render, found if self.gives_parts else [found])
+
+    def _render(self, records: Iterable[Any]) -> Iterator[Any]:
+        for record in records:
+            yield self.render(record) if self.render and not isinstance(record, Notice) else record
+
     def __call__(self, file: Path) -> Iterator[Any]:
         """The results, and any ``Notice`` among them."""
-        for record in self.analyse(self, file):
-            yield self.render(record) if self.render and not isinstance(record, Notice) else record
+        return self.finish(chain.from_iterable(self.parts(file)))
 
     def with_options(self, **changes: Any) -> "Work":
         """A copy, which leaves the loaded models behind."""
         return replace(self, options=json.dumps(json.loads(self.options) | changes))
-
-
-def distribute(
-    work: Work, files: Sequence[Path], arguments: argparse.Namespace
-) -> Generator[Callable[[], Iterable[Any]], None, None]:
-    """For each file in order, a function that gives its results or raises its error."""
-    sent, size = work.with_options(), min(arguments.workers, len(files))
-    if needs_gpu := bool(arguments.ray) and arguments.cuda_device >= 0:
-        # A task sees only the GPU that Ray gives it, and this machine may have none.
-        sent = work.with_options(cuda_device=0)
-        work = work.with_options(cuda_device=-1, mixed_precision=False)
-    work.check()
-    if not arguments.ray and size <= 1:
-        yield from (partial(work, file) for file in files)
-        return
-    task = partial(_run_in_worker, sent, Path.cwd())
-    pool = on_ray(task, arguments.ray, needs_gpu) if arguments.ray else on_processes(task, size)
-    with pool as (submit, num_workers):
-        pending: deque[Callable[[], Iterable[Any]]] = deque()
-        for file in files:
-            # Only this process can read its standard input or a pipe.
-            is_shared = str(file) != "-" and file.is_file() and file.parent not in _STREAM_FOLDERS
-            pending.append(partial(_unwrap, submit(file)) if is_shared else partial(work, file))
-            if len(pending) > _FILES_AHEAD_PER_WORKER * num_workers:
-                yield pending.popleft()
-        yield from pending
-
-
-@lru_cache(maxsize=1)
-def _first_copy(work: Work) -> Work:
-    """It has loaded its models already."""
-    return work
-
-
-def _run_in_worker(work: Work, folder: Path, file: Path) -> list[Any] | str | ModelError:
-    """The results, or the message of an error in the input."""
-    try:
-        os.chdir(folder)
-        with rare_collections():
-            return list(_first_copy(work)(file))
-    except ModelError as error:
-        return ModelError(str(error))
-    except (ConfigurationError, OSError) as error:
-        return str(error)
-
-
-def _unwrap(wait: Callable[[], Any]) -> list[Any]:
-    if isinstance(results := wait(), str):
-        raise InputError(results)
-    if isinstance(results, ModelError):
-        raise results
-    return results

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from my_library.drawable import Drawable
 from my_library.text.conllu import Sentence
 
+NEW_PARAGRAPH = "# newpar"
+
 
 class Analysis(NamedTuple):
     """``head`` counts from 1 within the parsed sequence, and 0 is the root."""
@@ -53,6 +55,10 @@ class ParsedSentence(Drawable):
     @property
     def end(self) -> int:
         return self.words[-1].end
+
+    def add_id(self, sent_id: str) -> None:
+        """For a sentence of raw text, whose last comment is its text."""
+        self.skeleton.comments.insert(-1, f"# sent_id = {sent_id}")
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import count, groupby, islice, repeat, tee
+from itertools import chain, count, groupby, islice, repeat, tee
+from operator import itemgetter
 from typing import Any
 
 from allennlp.common import JsonDict, Params
@@ -12,8 +13,8 @@ from more_itertools import constrained_batches
 
 from my_library.errors import InputError
 from my_library.nn.fields import Words, get_record
-from my_library.nn.predictor import Text, TextPredictor, load_predictor
-from my_library.parsing.analysis import Analysis, ParsedSentence, ParsedWord
+from my_library.nn.predictor import TextPredictor, load_predictor
+from my_library.parsing.analysis import NEW_PARAGRAPH, Analysis, ParsedSentence, ParsedWord
 from my_library.parsing.contractions import Contractions
 from my_library.parsing.decoding import decode
 from my_library.parsing.frames import Frame, with_segments
@@ -34,7 +35,9 @@ SPLIT_MODES = ("auto", "off", "paper", "all")
 # Memory grows with the square of a sentence's length.
 MAX_SENTENCE_WORDS = 3000
 MAX_TOKENS_WITHOUT_STOP = 20_000
-_WORDS_AT_ONCE = 20_000
+_TOKENS_AT_ONCE = 20_000
+# So that a part stays one batch, though some tokens are several words.
+_WORDS_AT_ONCE = 25_000
 
 
 @Predictor.register("split_parse_relink")
@@ -76,36 +79,59 @@ class ParserPredictor(TextPredictor[list[ParsedSentence]]):
         return own_segmenter(self._model, self.language, self.cuda_device)
 
     def stream(self, documents: Sequence[Document]) -> Iterator[tuple[int, ParsedSentence]]:
-        ahead, behind = tee(self._frame_documents(documents))
+        """The ids of each raw text count from 1."""
+        for index, found in groupby(chain.from_iterable(self.parts(documents)), itemgetter(0)):
+            for number, (_, sentence) in enumerate(found, start=1):
+                if documents[index].sentences is None:
+                    sentence.add_id(str(number))
+                yield index, sentence
+
+    def parts(
+        self, documents: Sequence[Document]
+    ) -> Iterator[Iterator[tuple[int, ParsedSentence]]]:
+        """``stream`` in parts, each of which is worked out only when it is iterated.
+
+        A part does not know how many sentences precede it, so raw text has no ids.
+        """
         sources = [each.source and printable(each.source) for each in documents]
+        return (self._parse_part(frames, sources) for frames in self._frame_parts(documents))
+
+    def _parse_part(
+        self, frames: Iterable[tuple[int, Frame]], sources: Sequence[str | None]
+    ) -> Iterator[tuple[int, ParsedSentence]]:
+        ahead, behind = tee(frames)
         parsed = self.parse_frames(frame for _, frame in ahead)
         for sentence, (index, _) in zip(parsed, behind, strict=True):
             sentence.source = sources[index]
             yield index, sentence
 
-    def _frame_documents(self, documents: Sequence[Document]) -> Iterator[tuple[int, Frame]]:
+    def _frame_parts(self, documents: Sequence[Document]) -> Iterator[Iterator[tuple[int, Frame]]]:
         """A treebank keeps its words. Other documents are segmented side by side."""
         for is_raw, run in groupby(range(len(documents)), lambda i: documents[i].sentences is None):
             indices = list(run)
             if is_raw:
-                for at, frame in self.frame_texts(documents[index] for index in indices):
-                    yield indices[at], frame
+                texts = [documents[index] for index in indices]
+                for part in self.segmenter.paragraph_parts(
+                    texts, self.language, warns=False, num_tokens=_TOKENS_AT_ONCE
+                ):
+                    yield self.frame_paragraphs(part, indices[0])
             else:
-                for index in indices:
-                    yield from zip(
-                        repeat(index), self.frame_sentences(documents[index].sentences or ())
-                    )
+                given = ((at, each) for at in indices for each in documents[at].sentences or ())
+                for batch in constrained_batches(
+                    given, _TOKENS_AT_ONCE, get_len=lambda each: _num_rows(each[1]), strict=False
+                ):
+                    owners, sentences = zip(*batch, strict=True)
+                    yield zip(owners, self.frame_sentences(sentences), strict=True)
 
-    def frame_texts(self, texts: Iterable[Text]) -> Iterator[tuple[int, Frame]]:
-        """Stream the sentences of raw texts, each with its text's index. Ids count from 1."""
-        paragraphs = self.segmenter.paragraphs(texts, self.language, warns=False)
-        for index, of_text in groupby(paragraphs, key=lambda paragraph: paragraph.text_index):
-            numbers = count(1)
-            for paragraph in of_text:
-                for at, frame in enumerate(self._frame_paragraph(paragraph)):
-                    opening = ["# newpar"] * (at == 0) + [f"# sent_id = {next(numbers)}"]
-                    frame.sentence.comments[:0] = opening
-                    yield index, frame
+    def frame_paragraphs(
+        self, paragraphs: Iterable[Segmented], first_index: int = 0
+    ) -> Iterator[tuple[int, Frame]]:
+        """Stream the sentences of raw texts, each with its text's index."""
+        for paragraph in paragraphs:
+            for at, frame in enumerate(self._frame_paragraph(paragraph)):
+                if at == 0:
+                    frame.sentence.comments.insert(0, NEW_PARAGRAPH)
+                yield first_index + paragraph.text_index, frame
 
     def _frame_paragraph(self, paragraph: Segmented) -> Iterable[Frame]:
         _check_stops(paragraph)

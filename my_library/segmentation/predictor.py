@@ -1,8 +1,9 @@
 """From documents to nested sentences."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, repeat, tee
+from itertools import chain, repeat, tee
 from typing import Any, NamedTuple
 
 from allennlp.common import JsonDict
@@ -86,20 +87,29 @@ class SegmenterPredictor(TextPredictor[list[SentenceTree]]):
         A ``language`` gives the tokens, if not the model's own. With ``warns``, the rule system
         tells of the marks that it cannot balance, in one line for each source.
         """
-        paragraphs = self.segment(
+        return chain.from_iterable(self.paragraph_parts(texts, language, warns))
+
+    def paragraph_parts(
+        self,
+        texts: Iterable[Text],
+        language: Language | None = None,
+        warns: bool = True,
+        num_tokens: int | None = None,
+    ) -> Iterator[Iterator[Segmented]]:
+        """``paragraphs`` in parts. One that is skipped is only tokenised, and changes no other."""
+        tokenized = (
             each
             for index, text in enumerate(texts)
             for each in _tokenize(index, to_document(text), language or self.language)
         )
-        for (_, source), of_text in groupby(
-            paragraphs, lambda each: (each.text_index, each.source)
-        ):
-            marks: list[Token] = []
-            for paragraph in of_text:
-                marks += self._model.unresolved(paragraph.paragraph) if warns else ()
-                yield paragraph
-            if marks:
-                logger.warning("%s: cannot balance %s", source or "text", _describe(marks))
+        size, marks = num_tokens or _TOKENS_AT_ONCE, defaultdict(list)
+        for batch in constrained_batches(tokenized, size, get_len=_size, strict=False):
+            for each in batch if warns else ():
+                if found := self._model.unresolved(each.paragraph):
+                    marks[each.text_index, each.source].extend(found)
+            yield self.segment(batch)
+        if marks:
+            yield _warn(marks)
 
     def segment_treebank(self, sentences: Iterable[Sentence]) -> Iterator[Segmented]:
         """Segment each CoNLL-U sentence's own text, as a paragraph."""
@@ -127,7 +137,16 @@ class SegmenterPredictor(TextPredictor[list[SentenceTree]]):
                 yield each._replace(sentences=sentences)
 
     def stream(self, documents: Sequence[Document]) -> Iterator[tuple[int, SentenceTree]]:
-        for paragraph in self.paragraphs(documents):
+        return chain.from_iterable(self.parts(documents))
+
+    def parts(self, documents: Sequence[Document]) -> Iterator[Iterator[tuple[int, SentenceTree]]]:
+        """``stream`` in parts, each of which is worked out only when it is iterated."""
+        return (self._trees(part, documents) for part in self.paragraph_parts(documents))
+
+    def _trees(
+        self, paragraphs: Iterable[Segmented], documents: Sequence[Document]
+    ) -> Iterator[tuple[int, SentenceTree]]:
+        for paragraph in paragraphs:
             document = documents[paragraph.text_index]
             for tree in paragraph.trees():
                 if document.sentences is None and paragraph.text is not document.text:
@@ -170,6 +189,13 @@ def _tokenize(index: int, document: Document, language: Language) -> Iterator[Se
         yield Segmented(
             index, number, text, tokens, [], language, *place, is_sentence, next(linked)
         )
+
+
+def _warn(marks: dict[tuple[int, str | None], list[Token]]) -> Iterator[Segmented]:
+    """An empty part, so that only the process that takes it warns."""
+    for (_, source), of_text in marks.items():
+        logger.warning("%s: cannot balance %s", source or "text", _describe(of_text))
+    yield from ()
 
 
 def _describe(marks: Sequence[Token]) -> str:

@@ -35,7 +35,8 @@ input()
 # Each file gives its worker's process, and the device that the model was loaded on.
 ON_A_GPU = """
 import argparse, json, os, pathlib, sys
-from my_library.commands.work import Work, distribute
+from my_library.commands.sharing import distribute
+from my_library.commands.work import Work
 
 class Probe(Work):
     def load(self, name):

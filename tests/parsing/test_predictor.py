@@ -45,7 +45,8 @@ def test_quoted_sentences_are_parsed_one_by_one(parser):
 
 def test_speech_is_a_segment_with_its_quotes_and_a_title_is_none(parser, monkeypatch):
     monkeypatch.setattr(parser, "split", "all")
-    ((_, frame),) = parser.frame_texts(["»Lies«, sagte sie über »Nebel« (ein Buch)."])
+    paragraphs = parser.segmenter.paragraphs(["»Lies«, sagte sie über »Nebel« (ein Buch)."])
+    ((_, frame),) = parser.frame_paragraphs(paragraphs)
     assert [" ".join(frame.forms[a:b]) for a, b in frame.segments] == ["» Lies «", "( ein Buch )"]
 
 
