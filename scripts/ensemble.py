@@ -41,7 +41,7 @@ class Ensemble(ParserPredictor):
         scores = ParseScores(
             all_scores[0].mask,
             _mean([each.arcs for each in all_scores]),
-            {tag: _mean([each.tags[tag] for each in all_scores]) for tag in TAGS},
+            lambda tag, rows: _mean([each.tags(tag, rows) for each in all_scores]),
             lambda heads: _mean([each.relations(heads) for each in all_scores]),
         )
         return decode(scores, forms, self._model.vocab, self._model.decoding)

@@ -111,10 +111,18 @@ class TaggerParser(ScoredModel):
         # Shape: (batch_size, num_words + 1, hidden_dim)
         candidates = torch.cat([self.root.expand(len(states), -1, -1), states], dim=1)
         arcs = self._score_arcs(states, candidates, mask)
+        # Shape: (total_words,). Selecting these rows is much faster than indexing by the mask.
+        real = mask.flatten().nonzero()[:, 0]
+        # Shape: (total_words, hidden_dim)
+        own = _select(states, real)
         # Shape: (total_words, 2 * label_dim)
-        tag_states = self._project(self.tag_projection, torch.cat([states, embedded], -1)[mask])
-        tags = {tag: tagger(tag_states) for tag, tagger in self.taggers.items()}
-        return ParseScores(mask, arcs, tags, partial(self._score_labels, states, candidates, mask))
+        tagged = self._project(self.tag_projection, torch.cat([own, _select(embedded, real)], -1))
+        return ParseScores(
+            mask,
+            arcs,
+            lambda tag, rows: self.taggers[tag](tagged[rows]),
+            partial(self._score_labels, own, candidates, real),
+        )
 
     def _project(self, layer: Linear, states: Tensor) -> Tensor:
         return self.dropout(torch.nn.functional.leaky_relu(layer(states), 0.1))
@@ -131,13 +139,11 @@ class TaggerParser(ScoredModel):
         is_head = torch.nn.functional.pad(mask, (1, 0), value=True)[:, None] & (distances != 0)
         return scores.masked_fill(~is_head, _MASKED)
 
-    def _score_labels(
-        self, states: Tensor, candidates: Tensor, mask: Tensor, heads: Tensor
-    ) -> Tensor:
+    def _score_labels(self, own: Tensor, candidates: Tensor, real: Tensor, heads: Tensor) -> Tensor:
         """(total_words, num_deprels): the score of each relation to the given heads."""
-        rows = torch.arange(len(heads), device=heads.device)[:, None]
-        dependent = self._project(self.label_dependent, states[mask])
-        head = self._project(self.label_head, candidates[rows, heads][mask])
+        offsets = candidates.size(1) * torch.arange(len(heads), device=heads.device)[:, None]
+        dependent = self._project(self.label_dependent, own)
+        head = self._project(self.label_head, _select(candidates, _select(heads + offsets, real)))
         return self.label_scorer(torch.cat([dependent, head, dependent * head], dim=-1))
 
     def _count(self, analyses: Sequence[list[Analysis]], sentences: Sequence[Sentence]) -> None:
@@ -146,10 +152,15 @@ class TaggerParser(ScoredModel):
                 self.scores.add_accuracy(name, right, len(found))
 
 
+def _select(padded: Tensor, rows: Tensor) -> Tensor:
+    """``rows`` count through the first two axes."""
+    return padded.flatten(0, 1).index_select(0, rows)
+
+
 def _loss(scores: ParseScores, heads: Tensor, labels: dict[str, Tensor]) -> Tensor:
-    mask = scores.mask
+    mask, tags = scores.mask, {tag: scores.tags(tag, slice(None)) for tag in TAGS}
     losses = [
         cross_entropy(each, labels[name][mask], ignore_index=0, reduction="sum")
-        for name, each in (scores.tags | {"deprel": scores.relations(heads)}).items()
+        for name, each in (tags | {"deprel": scores.relations(heads)}).items()
     ]
     return cross_entropy(scores.arcs[mask], heads[mask]) + sum(losses) / mask.sum()
