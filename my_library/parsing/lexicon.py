@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 from allennlp.common import Registrable
 
+from my_library.parsing.english_lemmas import choose_lemma
 from my_library.parsing.german_verbs import GermanVerbs
 
 _PARTICIPLE = re.compile(r"(.*?(?:t|en|[elr]nd|tan))(?:e[mnrs]?)?")
@@ -37,22 +38,18 @@ class GermanLexicon(Lexicon):
 
 @Lexicon.register("en")
 class EnglishLexicon(Lexicon):
-    """Only a guess that is no word gives way, such as "nodd" for "nodding"."""
-
     tags = frozenset(["VERB", "NOUN", "ADJ"])
 
     def choose(self, form: str, upos: str, guess: str) -> str:
-        if guess == form and upos != "VERB" or _look_up(guess, "en"):
-            return guess
-        lemma = _look_up(form.lower(), "en")
-        return lemma if lemma and lemma.islower() else guess
+        return _choose_english(form, upos, guess)
 
 
 @cache
 def _lemmas(code: str) -> Mapping[str, str]:
-    from simplemma.strategies.dictionaries import StreamDictionaryFactory
+    """The first call on a machine builds an index in the user's cache, which then opens at once."""
+    from simplemma.strategies.dictionaries import TrieDictionaryFactory
 
-    return StreamDictionaryFactory().get_dictionary(code)
+    return TrieDictionaryFactory().get_dictionary(code)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -61,6 +58,11 @@ def _look_up(form: str, code: str = "de") -> str | None:
 
 
 _VERBS = GermanVerbs(_look_up)
+
+
+@lru_cache(maxsize=1 << 16)
+def _choose_english(form: str, upos: str, guess: str) -> str:
+    return choose_lemma(form, upos, guess, partial(_look_up, code="en"))
 
 
 @lru_cache(maxsize=1 << 16)

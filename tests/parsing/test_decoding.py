@@ -57,6 +57,25 @@ def test_the_lexicon_mends_a_guess(form, upos, guess, lemma):
     assert GermanLexicon().choose(form, upos, guess) == lemma
 
 
-def test_an_english_guess_stays_if_it_is_a_word():
-    choose = EnglishLexicon().choose
-    assert (choose("nodding", "VERB", "nodd"), choose("saw", "VERB", "saw")) == ("nod", "saw")
+@pytest.mark.parametrize(
+    ("form", "upos", "guess", "lemma"),
+    [
+        ("nodding", "VERB", "nodd", "nod"),
+        ("lit", "VERB", "lid", "light"),
+        ("lit", "VERB", "lite", "light"),
+        ("Wore", "VERB", "wore", "wear"),
+        ("noting", "VERB", "not", "note"),
+        ("imagining", "VERB", "imagin", "imagine"),
+        ("finest", "ADJ", "fin", "fine"),
+        ("saw", "VERB", "saw", "saw"),
+        ("gone", "VERB", "go", "go"),
+        ("thought", "VERB", "think", "think"),
+        ("singing", "VERB", "sing", "sing"),
+        ("developed", "VERB", "develop", "develop"),
+        ("mixed", "VERB", "mix", "mix"),
+        ("leaves", "NOUN", "leaf", "leaf"),
+        ("worse", "ADJ", "bad", "bad"),
+    ],
+)
+def test_an_english_guess_stays_if_the_form_can_be_made_of_it(form, upos, guess, lemma):
+    assert EnglishLexicon().choose(form, upos, guess) == lemma
