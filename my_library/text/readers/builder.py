@@ -71,10 +71,10 @@ class Builder:
     ) -> Iterator[None]:
         """Text that is apart from its neighbours. Outside the body, it keeps the outer kind."""
         self._end_block()
-        outer = self._role
+        role = outer = self._role
         if kind and (outer.kind in BODY_KINDS or kind == "note" and outer.kind != "front"):
-            self._role = Piece("", kind, level)
-        self._role = replace(self._role, is_set_off=is_set_off or outer.is_set_off)
+            role = Piece("", kind, level)
+        self._role = Piece("", role.kind, role.level, is_set_off=is_set_off or outer.is_set_off)
         yield
         self._end_block()
         self._role = outer
@@ -135,7 +135,7 @@ class Builder:
         if is_auto and self.kind != "paragraph":
             text = "\n".join(filter(None, text.split("\n")))
         if "\n" not in text or is_auto and self.kind != "paragraph":
-            return [replace(self._role, text=text, gap=self.gap)] if text else []
+            return [self._piece(text, self.kind, self.gap)] if text else []
         pieces: list[Piece] = []
         for piece in find_pieces(text, 0, len(text), self.file.lines):
             if is_auto and pieces and not piece.gap and not _may_end(pieces[-1].text, piece.text):
@@ -143,8 +143,11 @@ class Builder:
             else:
                 kind = piece.kind if self.kind == "paragraph" else self.kind
                 gap = piece.gap if pieces else self.gap
-                pieces.append(replace(self._role, text=piece.text, kind=kind, gap=gap))
+                pieces.append(self._piece(piece.text, kind, gap))
         return pieces
+
+    def _piece(self, text: str, kind: Kind, gap: int) -> Piece:
+        return Piece(text, kind, self._role.level, gap=gap, is_set_off=self._role.is_set_off)
 
     def require_text(self) -> None:
         """For a file that shows something, so that no result would be a wrong one."""

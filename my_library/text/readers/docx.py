@@ -73,8 +73,17 @@ def _find_parts(package: Package, base: str) -> dict[str, str]:
 
 
 def _value(element: Element, path: str) -> str | None:
-    found = element.find(path)
+    found = _find(element, path)
     return None if found is None else found.get("val", "true")
+
+
+def _find(element: Element, path: str) -> Element | None:
+    """A path is followed in Python, so the far quicker search for single tags comes first."""
+    first, _, rest = path.partition("/")
+    child = element.find(first)
+    if child is None or not rest:
+        return child
+    return child.find(f"./{rest}") if rest[0] == "/" else _find(child, rest)
 
 
 def _is_on(element: Element, path: str) -> bool:
@@ -145,11 +154,11 @@ class _Walk:
 
     def _add_paragraph(self, paragraph: Element) -> None:
         parts, self.unfinished = [*self.unfinished, paragraph], []
-        runs = [run for run in paragraph.iter("r") if text_of(run)]
+        runs = (run for run in paragraph.iter("r") if text_of(run))
         is_set_off = _value(paragraph, "pPr/jc") == "center" or all(
             _is_on(run, "rPr/b") for run in runs
         )
-        if paragraph.find(".//r") is None:
+        if next(paragraph.iter("r"), None) is None:
             self.builder.gap += 1
         with self.builder.block(*self._role(paragraph), is_set_off=is_set_off):
             for part in parts:
@@ -182,5 +191,7 @@ def _characters(element: Element) -> str:
 
 def _runs_on(paragraph: Element) -> bool:
     """Whether the end of a paragraph was deleted, or it holds only a large initial."""
-    paths = ("pPr/rPr/del", "pPr/rPr/moveFrom", "pPr/framePr[@dropCap='drop']")
-    return any(paragraph.find(path) is not None for path in paths)
+    frame = _find(paragraph, "pPr/framePr")
+    return (frame is not None and frame.get("dropCap") == "drop") or any(
+        _find(paragraph, path) is not None for path in ("pPr/rPr/del", "pPr/rPr/moveFrom")
+    )

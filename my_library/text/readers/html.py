@@ -190,7 +190,9 @@ class _Walk:
 def _names(
     attributes: dict[str, str | None], keys: tuple[str, ...] = ("class", "role", "epub:type")
 ) -> set[str]:
-    words = " ".join(attributes.get(key) or "" for key in keys).lower().split()
+    if not attributes:
+        return set()
+    words = " ".join([attributes.get(key) or "" for key in keys]).lower().split()
     return {word.rpartition(":")[2].removeprefix("doc-") for word in words}
 
 
