@@ -21,6 +21,19 @@ def predict(archive, records, *options):
     return json_lines(done.stdout)
 
 
+def comparable(lines):
+    """The two commands batch differently, which changes the order and a score's last digits."""
+    records = (json.loads(line, parse_float=lambda _: "score") for line in lines.splitlines())
+    return sorted(map(json.dumps, records))
+
+
+def texts_in(value):
+    """What stands under ``text``, at any depth."""
+    if isinstance(value, dict):
+        return [value.get("text", ""), *texts_in(list(value.values()))]
+    return [text for each in value for text in texts_in(each)] if isinstance(value, list) else []
+
+
 @pytest.mark.parametrize(("name", "floor"), [("rnng", 0.9), ("shift_reduce", 0.9), ("pcfg", 0.5)])
 def test_segmenters(trained, name, floor):
     assert evaluate(trained(name), STORY)["f1"] > floor
@@ -95,4 +108,6 @@ def test_dataset_reader_input_and_saved_predictions(trained, command, tmp_path, 
     status, out, _ = command("predict", trained(name), data, "--use-dataset-reader")
     assert (status, len(json_lines(out))) == (0, count)
     command("evaluate", trained(name), data, "--predictions-output-file", tmp_path / "saved.jsonl")
-    assert all(json_lines((tmp_path / "saved.jsonl").read_text()))
+    saved = (tmp_path / "saved.jsonl").read_text()
+    assert comparable(saved) == comparable(out)
+    assert all(record and None not in texts_in(record) for record in json_lines(saved))

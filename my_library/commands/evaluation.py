@@ -4,6 +4,8 @@ import json
 from copy import copy
 from typing import Any
 
+from allennlp.data import DatasetReader, Instance
+from allennlp.data.fields import TensorField
 from allennlp.evaluation import Evaluator, SimpleEvaluator
 from allennlp.evaluation.serializers.serializers import Serializer, SimpleSerializer
 from allennlp.models import Model
@@ -11,6 +13,7 @@ from allennlp.predictors import Predictor
 
 from my_library.nn.model import ScoredModel
 from my_library.nn.predictor import TextPredictor
+from my_library.subevents.constraint_learning import ConstraintPredictor
 
 
 class _RecordSerializer(Serializer):
@@ -21,6 +24,16 @@ class _RecordSerializer(Serializer):
 
     def __call__(self, batch: dict[str, Any], output: dict[str, Any], *_: Any, **__: Any) -> str:  # type: ignore[override]
         return "\n".join(map(json.dumps, self.kind.evaluated(self.model, batch, output)))
+
+
+class _ConstraintSerializer(Serializer):
+    def __init__(self, model: Model) -> None:
+        self.predictor = ConstraintPredictor(model, DatasetReader())
+
+    def __call__(self, batch: dict[str, Any], *_: Any, **__: Any) -> str:  # type: ignore[override]
+        """Without their labels, the triples are not counted again."""
+        instances = [Instance({"triple": TensorField(each)}) for each in batch["triple"]]
+        return "\n".join(map(json.dumps, self.predictor.predict_batch_instance(instances)))
 
 
 @Evaluator.register("simple", exist_ok=True)
@@ -37,4 +50,6 @@ class RecordEvaluator(SimpleEvaluator):
             kind, _ = Predictor.resolve_class_name(model.default_predictor)
             if issubclass(kind, TextPredictor):
                 evaluator.batch_serializer = _RecordSerializer(model, kind)
+            elif kind is ConstraintPredictor:
+                evaluator.batch_serializer = _ConstraintSerializer(model)
         return SimpleEvaluator.__call__(evaluator, model, *arguments, **options)
