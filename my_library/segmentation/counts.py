@@ -8,8 +8,6 @@ from my_library.segmentation.nodes import Node
 from my_library.segmentation.spans import CLAUSE_KINDS, SEG, SPEECH, Paragraph, S, Span, depth
 from my_library.text.tokens import is_punctuation
 
-# The blocks that are the author's running text.
-COUNTED_KINDS = ("paragraph", "verse")
 VOICES = ("narration", SPEECH)
 _OF_A_VOICE = ("words", "sentences", "depths", *CLAUSE_KINDS)
 # The first three are those of top-level sentences, with any speech in them.

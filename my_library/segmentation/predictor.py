@@ -3,7 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, repeat, tee
+from itertools import chain
 from typing import Any, NamedTuple
 
 from allennlp.common import JsonDict
@@ -22,7 +22,7 @@ from my_library.text.conllu import Sentence
 from my_library.text.documents import Document
 from my_library.text.languages import Language
 from my_library.text.listing import printable
-from my_library.text.long_quotes import find_surroundings
+from my_library.text.long_quotes import tokenize_blocks
 from my_library.text.pairing import Surroundings
 from my_library.text.tokens import Token
 
@@ -175,20 +175,15 @@ def _tokenize(index: int, document: Document, language: Language) -> Iterator[Se
         document.source and printable(document.source),
         document.lines == "sentences",
     )
-    text, blocks = document.running_text, document.blocks
-    linked: Iterator[Surroundings] = repeat(Surroundings())
+    blocks = document.blocks
     if document.sentences is None:
-        texts: Iterable[str] = repeat(text)
-        tokenized, ahead = tee(language.tokenize(text, block.start, block.end) for block in blocks)
-        linked = find_surroundings(ahead, language)
+        found = ((document.running_text, *each) for each in tokenize_blocks(document, language))
     else:
-        texts = [document.text[block.start : block.end] for block in blocks]
-        tokenized = map(language.tokenize, texts)
-    for number, (block, text, tokens) in enumerate(zip(blocks, texts, tokenized, strict=False)):
-        place = source, block.chapter
-        yield Segmented(
-            index, number, text, tokens, [], language, *place, is_sentence, next(linked)
-        )
+        texts = (document.text[block.start : block.end] for block in blocks)
+        found = ((text, language.tokenize(text), Surroundings()) for text in texts)
+    for number, (text, tokens, around) in enumerate(found):
+        place = source, blocks[number].chapter
+        yield Segmented(index, number, text, tokens, [], language, *place, is_sentence, around)
 
 
 def _warn(marks: dict[tuple[int, str | None], list[Token]]) -> Iterator[Segmented]:

@@ -30,7 +30,7 @@ from my_library.text.corpora import book_suffixes, data_entries, read_trees, res
 from my_library.text.documents import Document
 from my_library.text.files import read_data
 from my_library.text.languages import Language
-from my_library.text.long_quotes import find_surroundings, surroundings_of_parts
+from my_library.text.long_quotes import surroundings_of_parts, tokenize_blocks
 from my_library.text.marks import touches_previous
 from my_library.text.readers import File, read_bytes
 from my_library.text.tokens import Token, is_punctuation
@@ -132,9 +132,8 @@ class SegmentReader(TextReader):
                 yield text, each._replace(sentences=kinded)
             return
         text = document.running_text
-        blocks = [language.tokenize(text, block.start, block.end) for block in document.blocks]
         teacher = MarkupTeacher(document)
-        for tokens, surroundings in zip(blocks, find_surroundings(blocks, language), strict=True):
+        for tokens, surroundings in tokenize_blocks(document, language):
             if tokens:
                 paragraph = Paragraph(tokens, [], language, surroundings)
                 yield text, self._label(paragraph, teacher(tokens))

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy
 from numpy.typing import NDArray
 
-from my_library.segmentation.counts import COLUMNS, COUNTED_KINDS, VOICES, count_paragraph
+from my_library.segmentation.counts import COLUMNS, VOICES, count_paragraph
 from my_library.segmentation.intervals import ratio_interval
 from my_library.segmentation.predictor import Segmented
 from my_library.segmentation.spans import CLAUSE_KINDS
-from my_library.text.documents import Document
+from my_library.text.documents import RUNNING_KINDS, Document
 
 # An interval rests on the largest parts of which there are so many.
 _ENOUGH_PARTS = 4
@@ -105,7 +105,7 @@ def count_chapters(document: Document, paragraphs: Iterable[Segmented]) -> list[
     """The chapters that have words outside headings, notes, front matter and back matter."""
     rows: dict[int, list[list[int]]] = {}
     for each in paragraphs:
-        if document.blocks[each.number].kind in COUNTED_KINDS:
+        if document.blocks[each.number].kind in RUNNING_KINDS:
             rows.setdefault(each.chapter, []).append(count_paragraph(each.paragraph))
     headings = document.headings
     chapters = (Chapter(number, headings[number], numpy.array(rows[number])) for number in rows)

@@ -17,6 +17,8 @@ from my_library.text.page_numbers import blank, find_page_numbers
 from my_library.text.pieces import Kind, Markup, Piece
 
 BODY_KINDS = ("paragraph", "heading", "verse")
+# The author's running text.
+RUNNING_KINDS = ("paragraph", "verse")
 # As scans and old prints break a word.
 _OTHER_HYPHEN = re.compile(r"[¬⸗‐](?<=[^\W\d].)(?=[ \t]*[\r\n\f])")
 

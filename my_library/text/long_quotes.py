@@ -4,9 +4,10 @@ In the German convention it opens once and closes once. In the English one, each
 opens it again.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import tee
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import groupby, islice, pairwise, tee
 
+from my_library.text.documents import RUNNING_KINDS, Block, Document
 from my_library.text.languages import Language
 from my_library.text.marks import DOUBLE_QUOTES, QUOTES, direction
 from my_library.text.pairing import Surroundings, pair_marks
@@ -17,10 +18,33 @@ MAX_PARAGRAPHS = 60
 _DOUBTFUL_PARAGRAPHS = 3
 
 
+def tokenize_blocks(
+    document: Document, language: Language
+) -> Iterator[tuple[list[Token], Surroundings]]:
+    """Each block's tokens and surroundings.
+
+    A quotation in the running text passes over headings, notes and other matter: they are no part
+    of it, and their marks do not end it.
+    """
+
+    def follow(blocks: Sequence[Block]) -> Iterator[tuple[list[Token], Surroundings]]:
+        text = document.running_text
+        tokenized, ahead = tee(language.tokenize(text, each.start, each.end) for each in blocks)
+        firsts = {at for at, (a, b) in enumerate(pairwise(blocks), 1) if a.chapter != b.chapter}
+        return zip(tokenized, find_surroundings(ahead, language, firsts), strict=True)
+
+    running = follow([each for each in document.blocks if each.kind in RUNNING_KINDS])
+    for kind, run in groupby(document.blocks, lambda each: each.kind):
+        blocks = list(run)
+        yield from islice(running, len(blocks)) if kind in RUNNING_KINDS else follow(blocks)
+
+
 def find_surroundings(
-    paragraphs: Iterable[Sequence[Token]], language: Language
+    paragraphs: Iterable[Sequence[Token]], language: Language, chapter_starts: Container[int] = ()
 ) -> Iterator[Surroundings]:
     """One for each paragraph, after reading a bounded number of paragraphs ahead.
+
+    A quotation goes on in a paragraph that begins a chapter only if that one opens it again.
 
     >>> from my_library.configs import load_language
     >>> german = load_language("de")
@@ -30,7 +54,8 @@ def find_surroundings(
     """
     ahead, behind = tee(paragraphs)
     is_announced = False
-    for quotes, tokens in zip(_follow_quotes(ahead, language), behind, strict=True):
+    followed = _follow_quotes(ahead, language, chapter_starts)
+    for quotes, tokens in zip(followed, behind, strict=True):
         yield quotes._replace(is_announced=True) if is_announced else quotes
         is_announced = any(token.form == ":" for token in tokens[-2:])
 
@@ -49,18 +74,19 @@ def first_announced(tokens: Sequence[Token], surroundings: Surroundings) -> int:
 
 
 def _follow_quotes(
-    paragraphs: Iterable[Sequence[Token]], language: Language
+    paragraphs: Iterable[Sequence[Token]], language: Language, chapter_starts: Container[int]
 ) -> Iterator[Surroundings]:
     # The open mark at the start of each paragraph since the last one that had a quote.
     waiting: list[str | None] = []
     opener = None
-    for tokens in paragraphs:
-        if len(waiting) > MAX_PARAGRAPHS:
+    for number, tokens in enumerate(paragraphs):
+        is_repeated = bool(tokens) and tokens[0].form == opener and direction(tokens, 0) >= 0
+        goes_on = is_repeated and len(waiting) == 1
+        if len(waiting) > MAX_PARAGRAPHS or number in chapter_starts and not goes_on:
             yield from _unresolved(waiting)
             waiting, opener = [], None
         pairing = pair_marks(tokens, language, Surroundings(opener))
-        is_repeated = bool(tokens) and tokens[0].form == opener and direction(tokens, 0) >= 0
-        if opener and (pairing.closes_earlier or is_repeated and len(waiting) == 1):
+        if opener and (pairing.closes_earlier or goes_on):
             yield from (Surroundings(each, True) for each in waiting)
             waiting, opener = [], None if is_repeated else opener
         elif pairing.closes_earlier:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy
 from markupsafe import Markup
 
-from my_library.segmentation.counts import COLUMNS, COUNTED_KINDS, count_trees
+from my_library.segmentation.counts import COLUMNS, count_trees
 from my_library.segmentation.nodes import Node, SentenceTree
 from my_library.segmentation.spans import CLAUSE_KINDS, SPEECH, S
 from my_library.segmentation.stylometry import MEASURES, WORDS
-from my_library.text.documents import Block
+from my_library.text.documents import RUNNING_KINDS, Block
 from my_library.views.books import Book, resumed_starts
 from my_library.views.formats import spaced
 
@@ -115,7 +115,7 @@ def _draw_chapter(
                 own = f"{prefix}s{tree.start}"
                 drawn = _draw(tree, prefix, 0, set(resumed_starts(tree)), own)
                 sentences.append(drawn.html)
-                if drawn.clause_depth > 1 and block.kind in COUNTED_KINDS:
+                if drawn.clause_depth > 1 and block.kind in RUNNING_KINDS:
                     found.append(Sentence(drawn.clause_depth, own, name, tree))
             tag = "h3" if block.kind == "heading" else "p"
             classes = "text" if block.kind in ("paragraph", "heading") else f"text {block.kind}"
@@ -131,7 +131,7 @@ def to_report(book: Book, number: int) -> Report:
     for chapter, run in groupby(book.paragraphs(), lambda each: each[0].chapter):
         paragraphs, id_ = list(run), f"b{number}-c{chapter}"
         name = headings.get(chapter) or (f"Chapter {chapter}" if chapter else "Opening")
-        counted = (trees for block, trees in paragraphs if block.kind in COUNTED_KINDS)
+        counted = (trees for block, trees in paragraphs if block.kind in RUNNING_KINDS)
         counts = numpy.array(count_trees(tree for trees in counted for tree in trees))
         total += counts
         if counts.any():

@@ -120,6 +120,35 @@ def test_tei_says_what_is_speech(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (
+            "<p>»Eins.<note>Vgl. den »Faust« dazu.</note></p><p>Zwei.<note>Ja.</note></p>"
+            "<p>Drei.«</p>",
+            "{[speech » {Eins .}]} {Vgl. den [quoted » Faust «] dazu .} {[speech {Zwei .}]} "
+            "{Ja .} {[speech {Drei .} «]}",
+        ),
+        (
+            '<div type="chapter"><p>»Eins.</p></div>'
+            '<div type="chapter"><head>Das Ende</head><p>»Zwei.«</p></div>',
+            "{[speech » {Eins .}]} {Das Ende} {[speech » {Zwei .} «]}",
+        ),
+        (
+            '<div type="chapter"><p>»Eins.</p><p>Zwei.</p></div>'
+            '<div type="chapter"><p>Drei.</p><p>Vier.«</p></div>',
+            "{» Eins .} {Zwei .} {Drei .} {Vier . «}",
+        ),
+    ],
+    ids=["notes", "opened again", "two lost marks"],
+)
+def test_long_speech_passes_over_notes_and_headings_and_ends_with_its_chapter(
+    tmp_path, rules, body, expected
+):
+    path = tei(tmp_path / "a.xml", body)
+    assert " ".join(read_back(path)) == sketch(rules(read(path)[0])) == expected
+
+
 def test_tei_may_give_sentences_and_clauses(tmp_path):
     body = """<p><s>Er ging <seg type="adverbial">weil es taute</seg>!</s>
     <s><said>»<s>Wenn,
