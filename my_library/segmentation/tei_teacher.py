@@ -42,7 +42,7 @@ class MarkupTeacher:
                 )
         self.has_sentences = S in labels
         self.has_clauses = not labels.isdisjoint(CLAUSE_KINDS)
-        self.has_speech = self.has_clauses or not labels.isdisjoint((SPEECH, "indirect"))
+        self.has_speech = not labels.isdisjoint((SPEECH, "indirect"))
 
     def __call__(self, tokens: Sequence[Token]) -> Known:
         first, last = (
@@ -53,16 +53,18 @@ class MarkupTeacher:
             return Known(sentences=_to_sentences(tokens, self.markup[first:last]))
         offsets = [token.start for token in tokens]
         starts, clauses, is_spoken = set(), {}, [False] * len(tokens)
-        # The first sentence of a speech begins none of the stretch around it.
-        speech_starts = set()
+        # The first sentence of a speech does not cut a sentence that holds the speech.
+        speech_starts, sentence_end = set(), 0
         for label, a, b in self.markup[first:last]:
             start, end = bisect_right(offsets, a) - 1, bisect_left(offsets, b)
             if label == SPEECH:
                 is_spoken[start:end] = [True] * (end - start)
-                speech_starts.add(start)
+                if start < sentence_end:
+                    speech_starts.add(start)
             elif label in CLAUSE_KINDS:
                 clauses[start, end] = label
             elif label == S and start not in speech_starts:
+                sentence_end = max(sentence_end, end)
                 marks = range(trim(tokens, 0, start)[1], start)
                 ends = [at + 1 for at in marks if tokens[at].form[0] in ".!?…,;:"]
                 starts.add(first_token(tokens, max([marks.start, *ends]), start))

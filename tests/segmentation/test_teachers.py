@@ -158,6 +158,25 @@ def test_tei_may_give_sentences_and_clauses(tmp_path):
     )
 
 
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (
+            "<s>Er ging.</s> <said><s>»Hallo.</s> <s>Wie geht es?«</s></said> <s>Sie kam.</s>",
+            "{Er ging .} {[speech » {Hallo .} {Wie geht es ?} «]} {Sie kam .}",
+        ),
+        (
+            '»Komm her!« rief sie, <cl type="adverbial">weil es taute</cl>.',
+            "{[speech » {Komm her !} «] rief sie , [adverbial weil es taute] .}",
+        ),
+        ('<said direct="0">Sie komme</said>, rief er.', "{Sie komme , rief er .}"),
+    ],
+    ids=["said around sentences", "clauses alone", "not direct"],
+)
+def test_other_ways_to_mark_tei(tmp_path, body, expected):
+    assert read_back(tei(tmp_path / "a.xml", f"<p>{body}</p>")) == [expected]
+
+
 def test_brackets_are_multisets_without_edge_punctuation():
     tokens, scores = GERMAN.tokenize("Geh, wenn nötig."), Scores()
     once = [Span("S", 0, 5, [Span("SEG", 1, 5, [])])]

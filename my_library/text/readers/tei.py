@@ -34,6 +34,7 @@ _TYPES: dict[Kind, list[str]] = {
 }
 _AB_TYPES: dict[str, Kind] = {"verse": "verse", "front": "front", "back": "back"}
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_FALSE = ("false", "0")
 _RENDITIONS = ("rend", "rendition", "style")
 _MARKS = re.compile(r"""(?<!un)(?<!no)(?<!no[-_ ])quot|\b(?:[lr]?[ds]quo?|[ds]q|pre ?\()|[»«„“"]""")
 # An attribute that no file can have, for the label of an element in the markup.
@@ -91,7 +92,7 @@ def _find_labels(work: Element, untyped: str) -> None:
             element.set(_LABEL, element.get("type") or untyped)
         elif element.tag == "said":
             is_direct = "direct" in element.get("mode", "direct").split()
-            is_direct &= element.get("direct") != "false"
+            is_direct &= element.get("direct") not in _FALSE
             element.set(_LABEL, "speech" if is_direct else "indirect")
 
 
@@ -109,7 +110,7 @@ def _find_quotations(work: Element, root: Element) -> None:
             has_marks = _MARKS.search(rendition.lower()) is not None
         else:
             has_marks = kept == "none" or element.tag == "q" and kept != "all"
-        element.tag = "q" if has_marks and element.get("direct") != "false" else "said"
+        element.tag = "q" if has_marks and element.get("direct") not in _FALSE else "said"
 
 
 def _divide_lone_paragraph(text: Element) -> None:
