@@ -104,9 +104,9 @@ class _Matcher:
         way = self.direction(index) if form in QUOTES else 0
         opener = self.find_opener(index, -1 if way > 0 and self.ends_speech(index) else way)
         if opener is not None:
-            if not self.is_possessive(opener, index, following):
+            if not self.is_part_of_word(opener, index, following):
                 self.close(opener, index)
-        elif self.closers(form) and (way >= 0 or self.is_closed_next(form, following)):
+        elif self.closers(form) and (way >= 0 or self.is_closed_next(index, following)):
             if not self.is_elision(index):
                 self.open(index)
         elif form not in _APOSTROPHES or index and is_punctuation(self.form(index - 1)):
@@ -139,24 +139,29 @@ class _Matcher:
         is_reported = any(each.form in self.language.saying_verbs for each in after)
         return is_reported and index > 0 and is_punctuation(self.form(index - 1))
 
-    def is_closed_next(self, form: str, following: Sequence[int]) -> bool:
+    def is_closed_next(self, index: int, following: Sequence[int]) -> bool:
         """Whether a double quote that closes nothing must be an opening one with a wrong space."""
+        form = self.form(index)
         later = next((at for at in following if self.form(at) in DOUBLE_QUOTES), None)
-        if form not in DOUBLE_QUOTES or later is None:
+        if form not in DOUBLE_QUOTES or later is None or self.may_be_inches(index):
             return False
         return self.form(later) == self.closers(form)[0] and self.direction(later) < 0
 
     def follows_word(self, index: int) -> bool:
         return index > 0 and self.form(index - 1)[-1].isalnum()
 
-    def is_possessive(self, opener: int, index: int, following: Sequence[int]) -> bool:
-        """Whether a mark after a word, as in "boys' hats", leaves the closing to the next one."""
+    def may_be_inches(self, index: int) -> bool:
+        is_glued = touches_previous(self.tokens, index)
+        return self.form(index) in ('"', "”") and is_glued and self.form(index - 1)[-1].isdecimal()
+
+    def is_part_of_word(self, opener: int, index: int, following: Sequence[int]) -> bool:
+        """Whether a mark as in "boys' hats" or '12" record' leaves the closing to the next one."""
         form = self.form(index)
-        if form not in _APOSTROPHES or not self.follows_word(index):
+        if not (form in _APOSTROPHES and self.follows_word(index) or self.may_be_inches(index)):
             return False
         later = next((at for at in following if self.form(at) in (form, self.form(opener))), None)
         if later is None:
-            return opener == _EARLIER
+            return opener == _EARLIER and form in _APOSTROPHES
         return self.form(later) == form and direction(self.tokens, later) < 0
 
     def is_elision(self, index: int) -> bool:

@@ -112,6 +112,22 @@ def test_marks(which, code, text, expected):
 
 
 @both
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('The board is 12" wide. The shelf is 10" deep.', []),
+        ('"Bring the 12" record," she said.', ['"Bring the 12" record,"']),
+        ("“Bring the 12” record,” she said.", ["“Bring the 12” record,”"]),
+        ('He read "1984" and then "Emma" again.', ['"1984"', '"Emma"']),
+    ],
+)
+def test_inch_marks_are_no_quotes(which, text, expected):
+    nodes = walk(load(MODELS["en"][which])(text))
+    found = [text[each.start : each.end] for each in nodes if each.kind in ("speech", "quoted")]
+    assert found == expected
+
+
+@both
 def test_tokenised_text_keeps_its_narration_after_a_repeated_mark(which):
     text = '" We left . " It was dark , " said Ann . The inn lay ahead . " Go on , " said Tom .'
     assert "{The inn lay ahead .}" in sketch(load(MODELS["en"][which])(text))
