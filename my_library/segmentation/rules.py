@@ -129,19 +129,21 @@ class _Rules:
 
     def with_dashes(self, start: int, end: int, enclosures: list[Enclosure]) -> list[Enclosure]:
         """Add the pairs of dashes that have words before, between and after them."""
-        tokens, dash = self.tokens, None
+        tokens, dash, position = self.tokens, None, start
+        first, last = trim(tokens, start, end)
+        found: list[Enclosure] = []
         for at in _outside(start, end, enclosures):
             if (form := tokens[at][0]) == ";":
                 dash = None
-            elif form in DASHES and is_dash(tokens, at) and has_word(tokens, start, at):
+            elif form in DASHES and first < at < last and is_dash(tokens, at):
                 if dash is None or not has_word(tokens, dash, at):
                     dash = at
-                elif has_word(tokens, at, end):
+                else:
                     inner = within(enclosures, dash, at)
-                    pair = Enclosure(dash, at + 1, (dash + 1, at), (INSERTION,), inner)
-                    enclosures = [*within(enclosures, 0, dash), pair, *within(enclosures, at, end)]
-                    dash = None
-        return enclosures
+                    found += within(enclosures, position, dash)
+                    found.append(Enclosure(dash, at + 1, (dash + 1, at), (INSERTION,), inner))
+                    dash, position = None, at
+        return found + within(enclosures, position, end) if found else enclosures
 
     def is_speech(self, start: int, end: int, host_start: int, is_several: bool) -> bool:
         """Whether a pair of quotes holds sentences, not a title or a quoted phrase."""

@@ -121,15 +121,14 @@ def surroundings_of_parts(
 ) -> Iterator[Surroundings]:
     """What some parts of a paragraph need to know to be read alone. No pair may cross an edge."""
     pairing, announced = pair_marks(tokens, language, whole), first_announced(tokens, whole)
+    # For the gap before each token, and that after the last.
+    openers: list[str | None] = [None] * (len(tokens) + 1)
+    is_closed_later = [False] * len(tokens) + [whole.is_closed_later]
+    for start, end in pairing.passing + pairing.after_opener:
+        is_earlier = start == 0 and bool(whole.opener)
+        first = 0 if is_earlier else start + 1
+        openers[first:end] = [whole.opener if is_earlier else tokens[start].form] * (end - first)
+    for start, end in pairing.passing + pairing.before_closer:
+        is_closed_later[start + 1 : end] = [True] * (end - start - 1)
     for part in parts:
-        opener = None
-        for start, end in pairing.passing + pairing.after_opener:
-            if start == 0 and whole.opener and part.start < end:
-                opener = whole.opener
-            elif start < part.start < end:
-                opener = tokens[start].form
-        closing = pairing.passing + pairing.before_closer
-        is_last = part.stop == len(tokens)
-        is_inside = any(start < part.stop < end for start, end in closing)
-        is_closed_later = is_inside or is_last and whole.is_closed_later
-        yield Surroundings(opener, is_closed_later, announced <= part.start)
+        yield Surroundings(openers[part.start], is_closed_later[part.stop], announced <= part.start)

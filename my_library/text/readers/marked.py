@@ -1,6 +1,7 @@
 """Find marked text again after its block was cleaned and cut, by counting letters and digits."""
 
 import re
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -46,15 +47,19 @@ def place_markup(parts: Sequence[str], pieces: Sequence[Piece]) -> None:
         start, position = position, position + len(_LETTER.findall(part))
         for mark in getattr(part, "marks", ()) if position > start else ():
             letters[mark] = letters.get(mark, (start,))[0], position
-    first = 0
+    first, waiting = 0, deque(letters.items())
+    begun: list[tuple[Mark, tuple[int, int]]] = []
     for piece in pieces:
         offsets = [each.start() for each in _LETTER.finditer(piece.text)]
         last = first + len(offsets)
+        begun = [(mark, (a, b)) for mark, (a, b) in begun if b > first]
+        while waiting and waiting[0][1][0] < last:
+            begun.append(waiting.popleft())
         piece.markup = tuple(
             Markup(
                 mark.label, offsets[max(a, first) - first], offsets[min(b, last) - first - 1] + 1
             )
-            for mark, (a, b) in letters.items()
+            for mark, (a, b) in begun
             if max(a, first) < min(b, last)
         )
         first = last
