@@ -4,8 +4,8 @@ In the German convention it opens once and closes once. In the English one, each
 opens it again.
 """
 
-from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import groupby, islice, pairwise, tee
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice, tee
 
 from my_library.text.documents import RUNNING_KINDS, Block, Document
 from my_library.text.languages import Language
@@ -30,8 +30,7 @@ def tokenize_blocks(
     def follow(blocks: Sequence[Block]) -> Iterator[tuple[list[Token], Surroundings]]:
         text = document.running_text
         tokenized, ahead = tee(language.tokenize(text, each.start, each.end) for each in blocks)
-        firsts = {at for at, (a, b) in enumerate(pairwise(blocks), 1) if a.chapter != b.chapter}
-        return zip(tokenized, find_surroundings(ahead, language, firsts), strict=True)
+        return zip(tokenized, find_surroundings(ahead, language, blocks), strict=True)
 
     running = follow([each for each in document.blocks if each.kind in RUNNING_KINDS])
     for kind, run in groupby(document.blocks, lambda each: each.kind):
@@ -40,11 +39,12 @@ def tokenize_blocks(
 
 
 def find_surroundings(
-    paragraphs: Iterable[Sequence[Token]], language: Language, chapter_starts: Container[int] = ()
+    paragraphs: Iterable[Sequence[Token]], language: Language, blocks: Sequence[Block] = ()
 ) -> Iterator[Surroundings]:
     """One for each paragraph, after reading a bounded number of paragraphs ahead.
 
-    A quotation goes on in a paragraph that begins a chapter only if that one opens it again.
+    With the paragraphs' ``blocks``, a quotation goes on in a new chapter only if it opens again
+    there, and verse within it need not open it again.
 
     >>> from my_library.configs import load_language
     >>> german = load_language("de")
@@ -54,7 +54,7 @@ def find_surroundings(
     """
     ahead, behind = tee(paragraphs)
     is_announced = False
-    followed = _follow_quotes(ahead, language, chapter_starts)
+    followed = _follow_quotes(ahead, language, blocks)
     for quotes, tokens in zip(followed, behind, strict=True):
         yield quotes._replace(is_announced=True) if is_announced else quotes
         is_announced = any(token.form == ":" for token in tokens[-2:])
@@ -74,15 +74,18 @@ def first_announced(tokens: Sequence[Token], surroundings: Surroundings) -> int:
 
 
 def _follow_quotes(
-    paragraphs: Iterable[Sequence[Token]], language: Language, chapter_starts: Container[int]
+    paragraphs: Iterable[Sequence[Token]], language: Language, blocks: Sequence[Block]
 ) -> Iterator[Surroundings]:
     # The open mark at the start of each paragraph since the last one that had a quote.
     waiting: list[str | None] = []
     opener = None
+    # How many of those paragraphs, after the first, could have opened the quotation again.
+    missed = 0
     for number, tokens in enumerate(paragraphs):
         is_repeated = bool(tokens) and tokens[0].form == opener and direction(tokens, 0) >= 0
-        goes_on = is_repeated and len(waiting) == 1
-        if len(waiting) > MAX_PARAGRAPHS or number in chapter_starts and not goes_on:
+        goes_on = is_repeated and not missed
+        is_new = bool(blocks) and blocks[number].chapter != blocks[max(number - 1, 0)].chapter
+        if len(waiting) > MAX_PARAGRAPHS or is_new and not goes_on:
             yield from _unresolved(waiting)
             waiting, opener = [], None
         pairing = pair_marks(tokens, language, Surroundings(opener))
@@ -98,6 +101,8 @@ def _follow_quotes(
                 opener = None
             yield from _unresolved(waiting)
             waiting = []
+        is_verse = bool(blocks) and blocks[number].kind == "verse"
+        missed = missed + (not is_verse) if waiting else 0
         waiting.append(opener)
         opener = pairing.left_open
     yield from _unresolved(waiting)

@@ -17,6 +17,7 @@ _EARLIER = -1
 _DEPTH = 8
 # A lone single quote may be an apostrophe, and so says nothing of tokens further back than this.
 _SINGLE_REACH = 60
+_TITLE_TOKENS = 8
 
 
 class Surroundings(NamedTuple):
@@ -161,8 +162,17 @@ class _Matcher:
             return False
         later = next((at for at in following if self.form(at) in (form, self.form(opener))), None)
         if later is None:
-            return opener == _EARLIER and form in _APOSTROPHES
+            return form in _APOSTROPHES and (opener == _EARLIER or self.runs_on(opener, index))
         return self.form(later) == form and direction(self.tokens, later) < 0
+
+    def runs_on(self, opener: int, index: int) -> bool:
+        """Whether a paragraph is part of a longer speech, and no title that begins a sentence."""
+        after = self.tokens[index + 1 : index + 2]
+        is_ending = self.form(index - 1).endswith(("s", "in"))
+        if opener or not is_ending or not any(each.form[0].islower() for each in after):
+            return False
+        is_linked = self.surroundings.opener == self.form(0) or self.surroundings.is_closed_later
+        return is_linked or index > _TITLE_TOKENS
 
     def is_elision(self, index: int) -> bool:
         """Whether a quote before a small word, as in "'ouse", lies within one of its form.

@@ -92,6 +92,24 @@ def test_the_gold_actions_of_the_rows_rebuild_the_tree(untrained, text):
         ),
         (
             "en",
+            "‘We left early. It was dark, and the cooks’ fire was out.\n\n"
+            "‘The boys’ hats were lost.\n\n‘That is all.’",
+            "{[speech ‘ {We left early .} {It was dark , and the cooks ’ fire was out .}]} "
+            "{[speech ‘ {The boys ’ hats were lost .}]} {[speech ‘ {That is all .} ’]}",
+        ),
+        (
+            "en",
+            "‘Hard Times’ lay on the desk.\n\n‘Read it.’",
+            "{[quoted ‘ Hard Times ’] lay on the desk .} {[speech ‘ {Read it .} ’]}",
+        ),
+        (
+            "en",
+            "“I sang this:\n\n    Roses are red,\n    Violets blue.\n\n“That was all.”",
+            "{[speech “ {I sang this :}]} {[speech {Roses are red , Violets blue .}]} "
+            "{[speech “ {That was all .} ”]}",
+        ),
+        (
+            "en",
             "It rained 'til noon in '92. The cooks' aprons were wet.",
             "{It rained 'til noon in '92 .} {The cooks' aprons were wet .}",
         ),

@@ -154,7 +154,8 @@ def test_tei_may_give_sentences_and_clauses(tmp_path):
     <s><said>»<s>Wenn,
     dann. Jetzt</s> <s>ja</s>«</said>, rief sie.</s></p><p><s>Aus.</s></p>"""
     assert read_back(tei(tmp_path / "a.xml", body))[0] == (
-        "{Er ging [adverbial weil es taute] !} {[speech » {Wenn , dann. Jetzt} {ja} «] , rief sie .}"
+        "{Er ging [adverbial weil es taute] !} "
+        "{[speech » {Wenn , dann. Jetzt} {ja} «] , rief sie .}"
     )
 
 
