@@ -45,10 +45,10 @@ models: $(READY)
 	$(TRAIN) training_config/subevents/constraints.jsonnet -s build/constraints --force
 	$(call bundle,subevents/en_subevents,en-subevents)
 
+# PARTS="de-segmenter reading" runs only those. spaCy's small models are timed if they are installed.
 bench: $(READY)
 	$(BIN)/pip install --quiet pysbd somajo syntok
-	$(BIN)/python -m benchmarks.speed
-	$(BIN)/python -m benchmarks.commands
+	$(BIN)/python -m benchmarks.speed $(PARTS)
 
 $(READY): requirements.txt pyproject.toml hatch_build.py $(wildcard patches/*)
 	$(PYTHON) -m venv .venv

@@ -1,150 +1,101 @@
-"""Words a second from text in to result out, ours and the peers' in one run on one thread."""
+"""Speed on one thread, from file in to default output written, with a row for each target.
 
-import subprocess
+A model runs through its command's own code. Imports and the loading of models are left out on both
+sides, and timed as start-up. Within a process, time is the processor's; whole processes are timed
+by the clock.
+"""
+
+import argparse
+import logging
 import sys
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from importlib.util import find_spec
-from itertools import combinations
 from pathlib import Path
-from random import Random
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import torch
-from more_itertools import chunked
 
-import my_library
-from benchmarks.common import UNSEEN_WORKS, find, print_table
-from benchmarks.segmenters import peers
-from my_library.configs import load_language
-from my_library.nn.predictor import load_predictor
-from my_library.subevents.predictor import SubeventPredictor
-from my_library.subevents.reader import Example, read_examples
+from benchmarks import books, scaling
+from benchmarks.commands import interfaces
+from benchmarks.common import print_table
+from benchmarks.rivals import Setting, against_pair_passes, race, start_up
+
+_ENCODER_WORDS = 1500
 
 
-def best_time(work: Callable[[Any], Any], argument: Any, repeats: int = 2) -> float:
-    times = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        work(argument)
-        times.append(time.perf_counter() - started)
-    return min(times)
+class Part(NamedTuple):
+    """``run`` prints its details, and gives what its row says."""
+
+    what: str
+    target: str
+    run: Callable[[Setting], Iterable[str]]
+    is_default: bool = True
 
 
-def compare(text: str, systems: dict[str, Callable[[str], Any]]) -> None:
-    """The last system is the one to beat. Punctuation counts as words."""
-    num_words = len(load_language("de").tokenize(text))
-    speeds = {
-        name: num_words / best_time(lambda run: list(run(text)), s) for name, s in systems.items()
-    }
-    peer, to_beat = list(speeds.items())[-1]
-    rows = ([name, f"{speed:,.0f}", f"{speed / to_beat:.2f}"] for name, speed in speeds.items())
-    print_table([f"{num_words:,} words", "words/s", f"times {peer}"], rows)
+def german_segmenter(setting: Setting) -> Iterator[str]:
+    yield race(setting, "de-segmenter", ["SoMaJo"], others=["rules", "syntok", "pySBD"])
 
 
-def against_spacy(name: str, text: str, pipeline: str) -> None:
-    """spaCy runs without NER, if the pipeline is installed."""
-    parser = my_library.load(name)
-    systems: dict[str, Callable[[str], Any]] = {
-        name: lambda text: [each.to_conllu() for each in parser(text)]
-    }
-    if find_spec(pipeline):
-        import spacy
-
-        nlp = spacy.load(pipeline, exclude=["ner"])
-        systems[f"spaCy {pipeline}"] = lambda text: nlp.pipe(text.split("\n\n"))
-    compare(text, systems)
+def english_segmenter(setting: Setting) -> Iterator[str]:
+    rivals = ["SoMaJo", "spaCy's parser"]
+    yield race(setting, "en-segmenter", rivals, others=["en-rules", "syntok", "pySBD"])
 
 
-def against_encoder(name: str, paragraphs: list[str], model_name: str, **options: Any) -> None:
-    """Against a plain batched pass of the whole base encoder."""
-    from transformers import AutoModel, AutoTokenizer
-
-    encoder, tokenizer = (
-        each.from_pretrained(model_name, **options) for each in (AutoModel, AutoTokenizer)
-    )
-    predictor = my_library.load(name)
-
-    @torch.inference_mode()
-    def encode(_: str) -> list[Any]:
-        ordered = sorted(paragraphs, key=len)
-        batches = (ordered[at : at + 4] for at in range(0, len(ordered), 4))
-        return [encoder(**tokenizer(each, padding=True, return_tensors="pt")) for each in batches]
-
-    compare(
-        "\n\n".join(paragraphs), {name: lambda _: predictor.pipe(paragraphs), model_name: encode}
-    )
+def fast_parsers(setting: Setting) -> Iterator[str]:
+    for model in ("de-parser-fast", "en-parser-fast"):
+        yield f"`{model}` {race(setting, model, ['spaCy'])}"
 
 
-def against_pair_passes(articles: list[Example], model_name: str, sample_size: int = 60) -> None:
-    """Against the paper's way: a pass over two sentences for each pair of events, in batches.
+def transformers(setting: Setting) -> Iterator[str]:
+    texts = {f"{code}-parser": names[-2:] for code, names in books.BOOKS.items()}
+    for model, names in (texts | {"en-subevents": books.NEWS}).items():
+        found = race(setting, model, ["the base encoder"], names=names, max_words=_ENCODER_WORDS)
+        yield f"`{model}` {found}"
 
-    Only a random sample of the pairs is run, and its time scaled up.
-    """
-    from transformers import AutoModel, AutoTokenizer
 
-    encoder, tokenizer = (each.from_pretrained(model_name) for each in (AutoModel, AutoTokenizer))
-    pairs = [
-        " ".join(document.text[slice(*layout.sentences[at])] for at in sorted({*two}))
-        for document, layout, _ in articles
-        for two in combinations(map(layout.sentence_of, document.events or []), 2)
-    ]
-    sample = sorted(Random(0).sample(pairs, sample_size), key=len)
-    with torch.inference_mode():
-        batches = [
-            tokenizer(each, padding=True, return_tensors="pt") for each in chunked(sample, 6)
-        ]
-        theirs = best_time(lambda _: [encoder(**each) for each in batches], None, 1)
-    theirs *= len(pairs) / sample_size
-    predictor = load_predictor("en-subevents", SubeventPredictor)
-    ours = best_time(list, predictor.pipe(each.document for each in articles), 1)
-    rows = [["en-subevents", ours, theirs / ours], ["a pass for each pair", theirs, 1.0]]
-    print_table([f"{len(pairs):,} event pairs", "seconds", "times the paper's way"], rows)
+PARTS = {
+    "de-segmenter": Part("`de-segmenter`", "3x SoMaJo usually, 2x at worst", german_segmenter),
+    "en-segmenter": Part("`en-segmenter`", "2x SoMaJo, 4x spaCy's parser", english_segmenter),
+    "fast-parsers": Part("the fast parsers", "2.5x spaCy", fast_parsers),
+    "transformers": Part("the transformer models", "2x the base encoder", transformers),
+    "paragraph": Part("40,000 tokens as one paragraph", "2x at most", scaling.one_paragraph),
+    "cores": Part("one large file on two cores", "1.6x, the same bytes", scaling.two_cores),
+    "reading": Part("reading, and finding the language", "20% of segmenting", scaling.reading),
+    "start-up": Part("start-up", "", start_up),
+    "interfaces": Part(
+        "ten times the text, and the other interfaces",
+        "",
+        partial(interfaces, ["de-segmenter", "de-parser-fast"]),
+    ),
+    "features": Part("CSV, TEI, reports and chapters", "", scaling.features),
+    "transformer-interfaces": Part(
+        "the transformer models' interfaces",
+        "",
+        partial(interfaces, ["de-parser", "en-subevents"]),
+        is_default=False,
+    ),
+    "pairs": Part("`en-subevents` against the paper's way", "", against_pair_passes, False),
+}
 
 
 def main() -> None:
-    from transformers import BertConfig
-
+    defaults = [name for name, part in PARTS.items() if part.is_default]
+    parser = argparse.ArgumentParser(description=__doc__)
+    others = [name for name in PARTS if name not in defaults]
+    listed = f"by default {', '.join(defaults)}; also {', '.join(others)}"
+    parser.add_argument("parts", nargs="*", default=defaults, metavar="PART", help=listed)
+    parser.add_argument("--words", type=int, default=sys.maxsize, help="cut each text to so many")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.parts if name not in PARTS]:
+        parser.error(f"expected some of {', '.join(PARTS)}, but got {unknown[0]}")
     torch.set_num_threads(1)
-    books = [book for each in UNSEEN_WORKS for book in my_library.read(find(each))]
-    paragraphs = [
-        " ".join(book.text[b.start : b.end].split()) for book in books for b in book.blocks
-    ]
-    text = "\n\n".join(paragraphs)
-    ours = {name: my_library.load(name) for name in ("de-segmenter", "rules")}
-    flat = peers("de")
-    compare(
-        text,
-        {
-            name: (ours | flat)[name]
-            for name in ("de-segmenter", "rules", "syntok", "pySBD", "SoMaJo")
-        },
-    )
-
-    against_spacy("de-parser-fast", text, "de_core_news_sm")
-
-    short = [each for each in paragraphs if len(each) < 1200]
-    gbert = "deepset/gbert-base"
-    against_encoder("de-parser", short[20:50], gbert, config=BertConfig.from_pretrained(gbert))
-    examples = list(read_examples("corpus:hieve/xml#test", load_language("en")))
-    against_pair_passes(examples, "FacebookAI/roberta-base")
-    articles = [each.document.text for each in examples]
-    against_spacy("en-parser-fast", "\n\n".join(articles), "en_core_web_sm")
-    for name in ("en-parser", "en-subevents"):
-        against_encoder(name, [a for a in articles if len(a) < 1900], "FacebookAI/roberta-base")
-
-    commands = {
-        "allennlp segment, one sentence": [
-            str(Path(sys.executable).with_name("allennlp")),
-            "segment",
-            "-",
-        ],
-        'python -c "import torch"': [sys.executable, "-c", "import torch"],
-    }
-    launch = partial(subprocess.run, input=b"Geh.", capture_output=True, check=True)
-    rows = ([name, f"{best_time(launch, each, 3):.2f}"] for name, each in commands.items())
-    print_table(["whole process", "seconds"], rows)
+    logging.getLogger("my_library").setLevel(logging.ERROR)
+    with TemporaryDirectory() as folder:
+        setting = Setting(Path(folder), arguments.words)
+        parts = [PARTS[name] for name in arguments.parts]
+        rows = [[each.what, each.target, "; ".join(each.run(setting))] for each in parts]
+    print_table(["what", "target", "measured"], rows)
 
 
 if __name__ == "__main__":
