@@ -82,6 +82,22 @@ def test_busy_workers_end_with_the_command(command, tmp_path, send, number):
     assert command(*arguments)[0] == 0 and not list(tmp_path.rglob("*.partial"))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="a file of this size is divided only by forks")
+@pytest.mark.parametrize(
+    ("send", "number"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGKILL)], ids=["C", "KILL"]
+)
+def test_the_workers_of_one_file_end_with_the_command(tmp_path, monkeypatch, send, number):
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    (book := tmp_path / "a.txt").write_text(("Es taut, weil es regnet. " * 50 + "\n\n") * 100)
+    arguments = ["parse", book, "--model=de-parser-fast", "--workers=2", "-o", tmp_path / "out"]
+    program = shlex.join([sys.executable, "-c", ENDLESS_PARSER])
+    with started(BIN / "allennlp", *arguments, "--parser-command", program) as job:
+        assert [job.stderr.readline(), job.stderr.readline()] == ["busy\n"] * 2
+        send(job.pid, number)
+        assert job.communicate(timeout=60)[1] == "" and job.returncode != 0
+    assert not (tmp_path / "out").exists()
+
+
 def test_workers_that_are_starting_stop_quietly():
     with started(sys.executable, "-c", EARLY_STOP) as job:
         assert (job.communicate(timeout=120)[1], job.returncode) == ("", 0)
