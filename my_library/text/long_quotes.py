@@ -13,9 +13,10 @@ from my_library.text.marks import DOUBLE_QUOTES, QUOTES, direction
 from my_library.text.pairing import Surroundings, pair_marks
 from my_library.text.tokens import Token
 
-# How many paragraphs may lie between two marks, and how many a mark without a partner bears on.
+# How many paragraphs may lie between two marks, and how many between a lone mark and the edge of a
+# text, which may be an excerpt that begins or ends within a speech.
 MAX_PARAGRAPHS = 60
-_DOUBTFUL_PARAGRAPHS = 3
+_DOUBTFUL_PARAGRAPHS = 6
 
 
 def tokenize_blocks(
@@ -86,39 +87,36 @@ def _follow_quotes(
         goes_on = is_repeated and not missed
         is_new = bool(blocks) and blocks[number].chapter != blocks[max(number - 1, 0)].chapter
         if len(waiting) > MAX_PARAGRAPHS or is_new and not goes_on:
-            yield from _unresolved(waiting)
+            yield from _unlinked(waiting)
             waiting, opener = [], None
         pairing = pair_marks(tokens, language, Surroundings(opener))
         if opener and (pairing.closes_earlier or goes_on):
             yield from (Surroundings(each, True) for each in waiting)
             waiting, opener = [], None if is_repeated else opener
         elif pairing.closes_earlier:
-            first = len(waiting) - _DOUBTFUL_PARAGRAPHS
-            yield from (Surroundings(each, at >= first) for at, each in enumerate(waiting))
+            is_cut = number == len(waiting) <= _DOUBTFUL_PARAGRAPHS
+            yield from (each._replace(is_closed_later=is_cut) for each in _unlinked(waiting))
             waiting = []
         elif pairing.left_open != opener or _has_quote(tokens, opener):
-            if len(waiting) > _DOUBTFUL_PARAGRAPHS:
-                opener = None
-            yield from _unresolved(waiting)
-            waiting = []
+            yield from _unlinked(waiting)
+            waiting, opener = [], None
         is_verse = bool(blocks) and blocks[number].kind == "verse"
         missed = missed + (not is_verse) if waiting else 0
         waiting.append(opener)
         opener = pairing.left_open
-    yield from _unresolved(waiting)
+    is_cut = len(waiting) <= _DOUBTFUL_PARAGRAPHS + 1
+    yield from map(Surroundings, waiting) if is_cut else _unlinked(waiting)
+
+
+def _unlinked(waiting: list[str | None]) -> Iterator[Surroundings]:
+    """A mark that is open at the first paragraph's start was closed there, and so still counts."""
+    return (Surroundings(None if at else each) for at, each in enumerate(waiting))
 
 
 def _has_quote(tokens: Sequence[Token], opener: str | None) -> bool:
     """Within an open quotation, one of another style is an inner one."""
     marks = {opener} if opener else DOUBLE_QUOTES
     return not marks.isdisjoint([token[0] for token in tokens])
-
-
-def _unresolved(waiting: list[str | None]) -> Iterator[Surroundings]:
-    return (
-        Surroundings(each if at <= _DOUBTFUL_PARAGRAPHS else None)
-        for at, each in enumerate(waiting)
-    )
 
 
 def surroundings_of_parts(
