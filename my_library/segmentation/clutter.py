@@ -5,8 +5,9 @@ from collections.abc import Callable
 from functools import cache
 from itertools import groupby, pairwise
 
+from my_library.segmentation.clause_rules import rules_for
 from my_library.segmentation.drafts import Draft, Spaced
-from my_library.segmentation.spans import RELATIVE
+from my_library.segmentation.spans import COMPLEMENT, RELATIVE
 from my_library.text.marks import QUOTES
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -147,6 +148,31 @@ def lost_commas(draft: Draft) -> None:
             draft.remove(at)
 
 
+def vocative(draft: Draft) -> None:
+    """Put one of the text's names or nouns before a sentence, with a comma.
+
+    Or in place of the frame of indirect speech without a conjunction, which is then a main clause.
+    """
+    items, listed = draft.items, draft.language.sentence_starts
+    names = [each.form for each in items[1:] if each.form.istitle() and each.form not in listed]
+    places = [(start, end) for start, end in _sentences(draft) if items[start].form in listed]
+    if not names or not places:
+        return
+    start, end = draft.random.choice(places)
+    own = next((at for at in range(start, end) if items[at].clauses), start)
+    is_indirect = own > start and items[own].clauses[0][1] == COMPLEMENT
+    words = [each.form for each in items[own : end - 1]]
+    is_last = is_indirect and items[end - 2].clauses[:1] == items[own].clauses[:1]
+    if is_last and len(words) > 2 and not rules_for(draft.language.code).opens(words):
+        main = [each._replace(clauses=each.clauses[1:]) for each in items[own:end]]
+        items[start:end] = [main[0]._replace(begins_sentence=True), *main[1:]]
+    if items[start].form in listed:
+        draft.change(start, form=items[start].form.lower())
+    draft.insert_before(start, [(draft.random.choice(names), True), (",", False)])
+    for at in (start, start + 1):
+        draft.change(at, clauses=())
+
+
 def sister_clause(draft: Draft) -> None:
     """Repeat a relative clause after a noun or name that another clause follows."""
     items = draft.items
@@ -202,6 +228,7 @@ def spaced_marks(draft: Draft) -> None:
 CLUTTER: dict[str, Callable[[Draft], None]] = {
     edit.__name__: edit
     for edit in (
+        vocative,
         sister_clause,
         lost_commas,
         initial,

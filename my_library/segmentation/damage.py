@@ -126,13 +126,14 @@ def to_dash_dialogue(draft: Draft) -> None:
 
 
 def unmark_speech(draft: Draft) -> None:
-    """Take the quotes from each speech of one sentence that has a reporting clause."""
+    """Take the quotes from each speech after a colon, or of one sentence and reported."""
     items, starts = draft.items, {0, *draft.starts, len(draft.items)}
     for first, last in reversed(_speeches(draft)):
         is_framed = first not in starts or last + 1 not in starts
         is_set_off = first == 0 or not items[first - 1].is_word
         is_plain = is_set_off and not _holds_report(draft, first, last)
-        if is_framed and is_plain and starts.isdisjoint(range(first + 1, last)):
+        is_short = is_framed and starts.isdisjoint(range(first + 1, last))
+        if is_plain and (is_short or first and items[first - 1].form == ":"):
             _remove_closer(draft, last)
             draft.remove(first)
 

@@ -1,6 +1,6 @@
 """The RNNG's first look at the words: where nodes may meet, what is speech, and of what kind."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -11,7 +11,11 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import Linear, ReLU, Sequential, functional
 
-from my_library.segmentation.enclosures import Enclosure, certain_enclosures, with_unpaired_speech
+from my_library.segmentation.enclosures import (
+    certain_enclosures,
+    with_unpaired_speech,
+)
+from my_library.segmentation.reporting import lone_speech, mend_speech, without_bare
 from my_library.segmentation.spans import KINDS, SEG, SPEECH, Paragraph, Span, walk
 from my_library.segmentation.stretches import Stretch, cut_stretches, split_gold
 from my_library.text.long_quotes import first_announced
@@ -32,7 +36,8 @@ _SPARE = [Token("¶", 0, 0)]
 class Series(NamedTuple):
     """Paragraphs end to end, each with a spare place after it. ``offsets`` also has the end.
 
-    ``marks`` and ``is_word`` have an item for each place.
+    ``marks`` and ``is_word`` have an item for each place. ``unlikely_starts`` are the words
+    after an abbreviation that are not among the language's ``sentence_starts``.
     """
 
     paragraphs: Sequence[Paragraph]
@@ -40,6 +45,7 @@ class Series(NamedTuple):
     pairings: list[Pairing]
     marks: NDArray
     is_word: NDArray
+    unlikely_starts: list[int]
 
 
 def to_series(paragraphs: Sequence[Paragraph]) -> Series:
@@ -61,7 +67,9 @@ def to_series(paragraphs: Sequence[Paragraph]) -> Series:
     stops = [at for at, form in enumerate(forms) if form == "." and is_abbreviation(forms[at - 1])]
     marks[stops] |= _ABBREVIATED
     is_word = ~numpy.fromiter(map(is_punctuation, forms), bool, len(forms))
-    return Series(paragraphs, offsets, pairings, marks, is_word)
+    listed = paragraphs[0].language.sentence_starts
+    unlikely = [at + 1 for at in stops if is_word[at + 1] and forms[at + 1] not in listed]
+    return Series(paragraphs, offsets, pairings, marks, is_word, unlikely)
 
 
 class Outliner(torch.nn.Module, FromParams):
@@ -69,8 +77,12 @@ class Outliner(torch.nn.Module, FromParams):
 
     A gap is the edge of a unit from the probability ``edge_threshold``, and ends a row from
     ``cut_threshold``. Words outside pairs of quotes are speech from ``speech_threshold``, on
-    average between two likely edges of a speech or a sentence. A sentence that no mark, colon or
-    reporting clause shows to be speech needs ``bare_threshold``: much narration says "I" too.
+    average between two likely edges of a speech or a sentence.
+
+    A model soon knows the few long speeches without a pair of marks by heart. ``speech_weight``
+    weighs their loss, and ``lone_mark_bonus`` is added to the score of what a lone quote governs.
+    ``abbreviation_penalty`` is taken from that of a sentence that would begin after an abbreviation
+    with an uncommon first word, for a language whose nouns have capitals.
     """
 
     def __init__(
@@ -81,7 +93,9 @@ class Outliner(torch.nn.Module, FromParams):
         edge_threshold: float = 0.05,
         cut_threshold: float = 0.8,
         speech_threshold: float = 0.5,
-        bare_threshold: float = 0.9,
+        lone_mark_bonus: float = 0.0,
+        speech_weight: float = 1.0,
+        abbreviation_penalty: float = 0.0,
     ) -> None:
         super().__init__()
         self.mark_embedding = Linear(_NUM_BITS, word_dim, bias=False)
@@ -90,7 +104,9 @@ class Outliner(torch.nn.Module, FromParams):
             Linear(3 * state_dim, hidden_dim), ReLU(), Linear(hidden_dim, len(KINDS))
         )
         self.edge_threshold, self.cut_threshold = edge_threshold, cut_threshold
-        self.speech_threshold, self.bare_threshold = speech_threshold, bare_threshold
+        self.speech_threshold = speech_threshold
+        self.lone_mark_bonus, self.speech_weight = lone_mark_bonus, speech_weight
+        self.abbreviation_penalty = abbreviation_penalty
 
     def embed(self, marks: Tensor) -> Tensor:
         """(..., word_dim), to be added to the vectors of the words."""
@@ -106,8 +122,15 @@ class Outliner(torch.nn.Module, FromParams):
 
     def outline(self, states: Tensor, series: Series) -> list[list[Stretch]]:
         """The stretches of each paragraph."""
-        chances = self.score(states, series).detach().sigmoid().cpu().numpy()
+        scores = self.score(states, series).detach().cpu()
+        for (tokens, _, language, _), offset, pairing in zip(*series[:3], strict=False):
+            for start, end in lone_speech(tokens, language, pairing):
+                scores[offset + start : offset + end, _SPOKEN] += self.lone_mark_bonus
+        scores[series.unlikely_starts, _START] -= self.abbreviation_penalty
+        chances = scores.sigmoid().numpy()
         is_start = chances[:, _START] > 0.5
+        if self.abbreviation_penalty:
+            chances[series.unlikely_starts, _EDGE] *= is_start[series.unlikely_starts]
         is_spoken = self._find_speech(chances, series)
         is_unpaired = is_spoken & series.is_word & (series.marks & (_QUOTED | _BRACKETED) == 0)
         enclosures = []
@@ -115,26 +138,14 @@ class Outliner(torch.nn.Module, FromParams):
             tokens, _, language, _ = series.paragraphs[row]
             found = certain_enclosures(tokens, series.pairings[row])
             if is_unpaired[a:b].any():
+                spoken = mend_speech(tokens, language, is_spoken[a:b].tolist())
                 starts = set(is_start[a:b].nonzero()[0].tolist())
-                found = with_unpaired_speech(
-                    tokens, language, found, is_spoken[a:b].tolist(), starts
-                )
-                starts |= {0, len(tokens)}
-                found = list(self._without_bare(found, starts, chances[a:b], series.marks[a:b]))
+                found = with_unpaired_speech(tokens, language, found, spoken, starts)
+                is_lone = series.marks[a:b] & (_QUOTED | _AFTER_OPENER | _BEFORE_CLOSER) > 0
+                found = list(without_bare(series.paragraphs[row], found, is_lone.tolist()))
             enclosures.append(found)
         is_cut = chances[:, _START] > self.cut_threshold
         return _cut(series, enclosures, (chances[:, _EDGE] > self.edge_threshold) | is_cut, is_cut)
-
-    def _without_bare(
-        self, enclosures: list[Enclosure], starts: set[int], chances: NDArray, marks: NDArray
-    ) -> Iterator[Enclosure]:
-        for each in enclosures:
-            start, end = each.start, each.end
-            is_bare = each.content == (start, end) and {start, end} <= starts and not marks[start]
-            if is_bare and chances[start:end, _SPOKEN].mean() < self.bare_threshold:
-                yield from each.children
-            else:
-                yield each
 
     def _find_speech(self, chances: NDArray, series: Series) -> NDArray:
         is_word, marks = series.is_word, series.marks & (_QUOTED | _BRACKETED)
@@ -170,7 +181,10 @@ class Outliner(torch.nn.Module, FromParams):
                     ranges.append((start, end))
                     kinds.append(KINDS.index(kind))
         scores = self.score(states, series)
-        loss = 4 * functional.binary_cross_entropy_with_logits(scores, scores.new_tensor(targets))
+        weights = scores.new_tensor([4, 4, 4, 4 * self.speech_weight])
+        loss = functional.binary_cross_entropy_with_logits(
+            scores, scores.new_tensor(targets), weights
+        )
         if ranges:
             kind_ids = torch.tensor(kinds, device=states.device)
             loss = loss + functional.cross_entropy(self._score_kinds(states, ranges), kind_ids) / 2

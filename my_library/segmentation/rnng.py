@@ -189,8 +189,7 @@ class Rnng(TransitionSegmenter):
             list(chain(*map(segment_keys, *each))) for each in zip(outlines, contents, strict=True)
         ]
         kinds = self.outliner.choose_kinds(states, series, keys)
-        tokens = (each.tokens for each in paragraphs)
-        return list(map(join_stretches, tokens, outlines, contents, kinds))
+        return list(map(join_stretches, paragraphs, outlines, contents, kinds))
 
 
 def _offsets(words: Sequence[Words]) -> list[int]:

@@ -7,9 +7,10 @@ begins, so the number of steps follows the longest sentence and not the longest 
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from my_library.segmentation.clause_rules import rules_for
 from my_library.segmentation.enclosures import Enclosure, as_speech
 from my_library.segmentation.spans import (
     CLAUSE_KINDS,
@@ -17,6 +18,7 @@ from my_library.segmentation.spans import (
     MAX_DEPTH,
     SEG,
     SPEECH,
+    Paragraph,
     S,
     Span,
     depth,
@@ -72,12 +74,13 @@ def cut_stretches(
 
 
 def join_stretches(
-    tokens: Sequence[Token],
+    paragraph: Paragraph,
     stretches: Sequence[Stretch],
     sentences: Sequence[list[Span]],
     kinds: Mapping[tuple, str],
 ) -> list[Span]:
     """One tree from each stretch's ``sentences``. ``kinds`` has the keys of ``segment_keys``."""
+    tokens = paragraph.tokens
     # No clause is all of an enclosure or of a sentence.
     taken = {trim(tokens, *each.enclosure[:2]) for each in stretches if each.enclosure}
     spans = []
@@ -92,6 +95,7 @@ def join_stretches(
                 spans.append(Span(S, span.start, span.end, []))
                 if span.children:
                     taken.add(trim(tokens, span.start, span.end))
+                    taken.add(_after_address(paragraph, span))
             elif _has_sentences(span) or trim(tokens, span.start, span.end) not in taken:
                 spans.append(Span(SEG, span.start, span.end, [], kinds[_key(span)]))
     tree = nest(spans)
@@ -99,6 +103,17 @@ def join_stretches(
         kept = {each.enclosure[:2] for each in stretches if each.enclosure}
         return _flatten(tree, kept, MAX_DEPTH - _MAX_NESTING - 1)
     return tree
+
+
+def _after_address(paragraph: Paragraph, sentence: Span) -> tuple[int, int]:
+    """The main clause after a lone first word and a comma, as in "Ann, it is late"."""
+    tokens, start = paragraph.tokens, sentence.start + 2
+    if start < sentence.end and tokens[start - 1].form == ",":
+        forms = [token.form for token in tokens[start : sentence.end]]
+        words = list(takewhile(str.isalnum, forms))
+        if words and not rules_for(paragraph.language.code).opens(words):
+            return trim(tokens, start, start + [*forms, ";"].index(";"))
+    return 0, 0
 
 
 def _flatten(spans: list[Span], kept: set[tuple[int, int]], levels: int) -> list[Span]:

@@ -88,6 +88,7 @@ def test_the_rules_agree_with_every_restyled_copy():
             "{Der Mann , [relative der schlief ,] fragte den Wirt , [relative der schlief ,] "
             "[complement ob es taue] .}",
         ),
+        (clutter.vocative, "Sie sah Jan.", "{Jan , sie sah Jan .}"),
         (clutter.emphasis, "Es taut.", "{_ Es taut . _}"),
         (clutter.doubled_marks, "Wo? Da.", "{Wo ?!} {Da .}"),
     ],

@@ -20,7 +20,7 @@ load = cache(lambda code: my_library.load(f"{code}-segmenter"))
 @pytest.mark.parametrize(
     ("code", "treebank", "clauses", "kinds", "sentences"),
     [
-        ("de", "ud-german-gsd/de_gsd-ud-test.conllu", 0, 0, 0),
+        ("de", "ud-german-gsd/de_gsd-ud-test.conllu", 81.8, 90.1, 87.5),
         ("en", "ud-english-ewt/en_ewt-ud-test.conllu", 76.2, 92.4, 87.5),
     ],
 )
@@ -33,7 +33,7 @@ def test_clauses_and_sentences(code, treebank, clauses, kinds, sentences):
     assert f1(scores.sentence_counts(found, texts)) >= sentences
 
 
-@pytest.mark.parametrize(("code", "floor"), [("de", 0), ("en", 0)])
+@pytest.mark.parametrize(("code", "floor"), [("de", 86.3), ("en", 95.4)])
 def test_speech(code, floor):
     excerpts, *_ = speech_corpora(code, "test").values()
     assert f1(scores.speech_counts(load(code), excerpts)) >= floor

@@ -65,7 +65,7 @@ def test_the_gold_actions_of_the_rows_rebuild_the_tree(untrained, text):
         def __missing__(self, key):
             return next(s.kind for s in walk(gold.sentences) if s[:3] == ("SEG", *key[:2]))
 
-    assert join_stretches(gold.tokens, stretches, rebuilt, Kinds()) == gold.sentences
+    assert join_stretches(gold, stretches, rebuilt, Kinds()) == gold.sentences
 
 
 @both
@@ -149,6 +149,14 @@ def test_inch_marks_are_no_quotes(which, text, expected):
 def test_tokenised_text_keeps_its_narration_after_a_repeated_mark(which):
     text = '" We left . " It was dark , " said Ann . The inn lay ahead . " Go on , " said Tom .'
     assert "{The inn lay ahead .}" in sketch(load(MODELS["en"][which])(text))
+
+
+@both
+@pytest.mark.parametrize("after", ["»Ach«, sagte er.", "Er nickte.\n\n" * 9, "Nein«, rief er."])
+def test_a_long_speech_keeps_its_last_paragraph_whatever_follows(which, after):
+    text = f"»Wir fuhren früh.\n\nDer See lag still. Es war kalt.«\n\n{after}"
+    trees = load(MODELS["de"][which])(text)
+    assert sketch(trees[1:2]) == "{[speech {Der See lag still .} {Es war kalt .} «]}"
 
 
 @both

@@ -1,18 +1,19 @@
-// The bundled de-segmenter. scripts/make_silver.py writes build/silver. The two books are labelled
-// by the rules, which do not lose their way in a long sentence as the teacher can.
-(import 'rnng.libsonnet') + {
+// The bundled de-segmenter: parsed text of many kinds, with the gold speech of Redewiedergabe.
+(import 'bundled.libsonnet') + {
+  local silver(name, times=1) = $.data('build/silver/for-segmenters/%s.conllu' % name, times),
   train: [
-    'build/silver/gsd',
-    'build/silver/books',
-    { path: 'corpus:ud-german-pud', repeat: 2 },
-    'corpus:refcor-kafka/Kafka,-Franz_Das Schloss.txt',
-    'corpus:gutenberg-mann/12108-8.txt',
-  ],
+    $.data('corpus:ud-german-pud', 2),
+    $.data('build/silver/gsd/reported-speech.conllu'),
+    $.data('training_data/de_fiction.xml', 4),
+    silver('sentence_ends', 3),
+    silver('conditionals', 2),
+  ] + [silver(name) for name in ['gsd', 'speech-train', 'speech-extra', 'news', 'headlines', 'wiki']],
   validation: 'corpus:ud-german-gsd/de_gsd-ud-dev.conllu',
-  num_epochs: 6,
-  // It was trained with the word lists of format version 1, which a reader without a language has.
-  validation_dataset_reader: { type: 'segments', clause_rules: 'de' },
-  dataset_reader+: { restyle_rate: 0.6, damage_rate: 0.5, lost_stop_rate: 0.25, insertion_rate: 0.03 },
-  model+: { tag_weight: 1, word_encoder+: { word_dropout: 0.15 } },
-  trainer+: { optimizer+: { weight_decay: 0.1 }, validation_metric: ['+f1', '+clause_f1'] },
+  dataset_reader+: {
+    dialogue_rate: 0.3,
+    unmark_rate: 0.12,
+    damage_rate: 0.08,
+    clutter_rates+: { initial: 0.2, ordinal: 0.06, lost_commas: 0.08, sister_clause: 0.5, vocative: 0.15 },
+  },
+  model+: { outliner+: { speech_weight: 0.6, speech_threshold: 0.3, lone_mark_bonus: 8, abbreviation_penalty: 3 } },
 }

@@ -1,7 +1,7 @@
 // Our RNNG, with copies of the training part whose clauses are mixed up.
 (import 'rnng.libsonnet') + (import 'table2.libsonnet') + {
-  mixed_copies: 7,
-  num_epochs: 2,
+  mixed_copies: 11,
+  num_epochs: 3,
   trainer+: { optimizer+: { weight_decay: 0.05 } },
-  model+: { dropout: 0.1, context_encoder+: { dropout: 0.1 } },
+  model+: { dropout: 0.1, word_encoder+: { word_dropout: 0.05 }, context_encoder+: { dropout: 0.1 } },
 }
