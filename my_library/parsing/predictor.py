@@ -120,8 +120,8 @@ class ParserPredictor(TextPredictor[list[ParsedSentence]]):
                 for batch in constrained_batches(
                     given, _TOKENS_AT_ONCE, get_len=lambda each: _num_rows(each[1]), strict=False
                 ):
-                    owners, sentences = zip(*batch, strict=True)
-                    yield zip(owners, self.frame_sentences(sentences), strict=True)
+                    frames = self.frame_sentences([sentence for _, sentence in batch])
+                    yield zip([owner for owner, _ in batch], frames, strict=True)
 
     def frame_paragraphs(
         self, paragraphs: Iterable[Segmented], first_index: int = 0
