@@ -9,14 +9,14 @@ import torch
 from torch import Tensor
 from torch.nn import Linear, Parameter
 
-from my_library.nn.int8 import FrozenLinear, Product
+from my_library.nn.int8 import FrozenLinear, Product, Spread
 
 
 class AdaptedLinear(FrozenLinear):
     """Outside training, layer and adapter are one matrix, so the adapter costs no time."""
 
-    def __init__(self, layer: Linear, int8: bool, rank: int) -> None:
-        super().__init__(layer, int8)
+    def __init__(self, layer: Linear, int8: bool, rank: int, spread: Spread | None = None) -> None:
+        super().__init__(layer, int8, spread)
         self.down = Parameter(torch.randn(rank, layer.in_features) / (3 * layer.in_features) ** 0.5)
         self.up = Parameter(torch.zeros(layer.out_features, rank))
         self._merged: Product | None = None

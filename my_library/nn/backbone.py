@@ -9,16 +9,24 @@ from torch.nn import ModuleList
 
 from my_library.errors import InputError
 from my_library.nn.adapters import AdaptedLinear
-from my_library.nn.int8 import FrozenLinear, replace_linears
+from my_library.nn.int8 import FrozenLinear, measure_spreads, replace_linears
 
 # Their layers can be called one by one.
 _ADAPTABLE = ("bert", "camembert", "distilbert", "electra", "roberta", "xlm-roberta")
+# What the projections to queries and keys are called where they take a layer's input as it is.
+_PROJECTIONS = dict.fromkeys(_ADAPTABLE, ("query", "key")) | {
+    "bart": ("q_proj", "k_proj"),
+    "distilbert": ("q_lin", "k_lin"),
+}
 
 
 class Backbone(torch.nn.Module):
     """Gives the outputs of ``layers`` (0 is the embeddings). Those above are never run.
 
     Only what training changes is saved: the adapters, or everything if it is ``trainable``.
+
+    With ``attention``, it gives every lower layer too, and ``projections`` has each layer's two
+    projections to queries and keys. ``sample`` is a text's ids, on which 8-bit layers are fitted.
     """
 
     def __init__(
@@ -29,6 +37,8 @@ class Backbone(torch.nn.Module):
         adapter_rank: int,
         int8: bool,
         trainable: bool,
+        attention: bool = False,
+        sample: Tensor | None = None,
     ) -> None:
         super().__init__()
         config = transformer.config
@@ -47,15 +57,29 @@ class Backbone(torch.nn.Module):
         self.layers = sorted(layers)
         # The transformer keeps the layers up to here, and the adapted ones are taken out of it.
         self.seam = max(layers) - adapted_layers
-        self.lower_layers = [*(layer for layer in self.layers if layer < self.seam), self.seam]
+        names = _PROJECTIONS.get(config.model_type, ()) if attention else ()
+        below = range(self.seam) if names else [each for each in self.layers if each < self.seam]
+        self.lower_layers = [*below, self.seam]
+        stacks = [m for m in transformer.modules() if isinstance(m, ModuleList) and len(m) == depth]
+        for stack in stacks:
+            del stack[max(*layers, 1) :]
+        spreads = {} if sample is None else measure_spreads(transformer, input_ids=sample)
         self.adapted = ModuleList()
-        for module in transformer.modules():
-            if isinstance(module, ModuleList) and len(module) == depth:
-                self.adapted = module[self.seam : max(layers)]
-                del module[max(self.seam, 1) :]
+        for stack in stacks:
+            self.adapted = stack[self.seam : max(layers)]
+            del stack[max(self.seam, 1) :]
         if int8:
-            replace_linears(transformer, lambda layer: FrozenLinear(layer, int8))
-        replace_linears(self.adapted, lambda layer: AdaptedLinear(layer, int8, adapter_rank))
+            replace_linears(
+                transformer, lambda layer: FrozenLinear(layer, int8, spreads.get(layer))
+            )
+        replace_linears(
+            self.adapted, lambda layer: AdaptedLinear(layer, int8, adapter_rank, spreads.get(layer))
+        )
+        queries_and_keys = [
+            [each for path, each in self.named_modules() if path.endswith(f".{name}")]
+            for name in names
+        ]
+        self.projections = list(zip(*queries_and_keys, strict=True))[: max(layers)]
         if not trainable:
             self.register_state_dict_post_hook(_drop_frozen)
             self.register_load_state_dict_pre_hook(_restore_frozen)
@@ -77,12 +101,12 @@ class Backbone(torch.nn.Module):
         # Adapted layers would magnify any difference from what the training cache holds.
         return states.half() if self.adapted else states
 
-    def upper(self, lower: Tensor, mask: Tensor) -> list[Tensor]:
-        """(batch_size, num_subwords, hidden_size) for each of ``layers``."""
+    def upper(self, lower: Tensor, mask: Tensor) -> dict[int, Tensor]:
+        """(batch_size, num_subwords, hidden_size) by layer, for the lower and the adapted ones."""
         hidden = dict(zip(self.lower_layers, lower.float().unbind(dim=2), strict=True))
         for below, module in enumerate(self.adapted, start=self.seam):
             hidden[below + 1] = module(hidden[below], attention_mask=mask[:, None, None])
-        return [hidden[layer] for layer in self.layers]
+        return hidden
 
 
 def _frozen(backbone: Backbone, prefix: str) -> dict[str, Tensor]:

@@ -6,7 +6,6 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from my_library.nn.fields import Words
 from my_library.nn.windows import cover
@@ -34,8 +33,8 @@ class Subwords(torch.nn.Module):
 
     def forward(
         self, words: Sequence[Words], encode: Callable[[list[Ids]], list[Tensor]]
-    ) -> Tensor:
-        """(batch_size, num_words, dim), the mean of each word's subwords.
+    ) -> tuple[Tensor, Tensor]:
+        """(total_subwords, dim) for all the texts in a row, and how many subwords each word has.
 
         ``encode`` gives (num_subwords, dim) for each window, special tokens included.
         """
@@ -48,11 +47,14 @@ class Subwords(torch.nn.Module):
         size = int(self.window_size)
         windows = [(ids, each) for ids in text_ids for each in cover(len(ids), size)]
         outputs = encode([(first, *ids[each.start : each.end], last) for ids, each in windows])
-        # Shape: (total_subwords, dim)
         states = torch.cat([a[1:][b.keep] for a, (_, b) in zip(outputs, windows, strict=True)])
         sizes = torch.tensor(
             [len(subwords[w]) for text in words for w in text], device=states.device
         )
-        sums = states.new_zeros(len(sizes), states.size(1))
-        means = sums.index_add(0, torch.repeat_interleave(sizes), states) / sizes[:, None]
-        return pad_sequence(list(means.split([len(text) for text in words])), batch_first=True)
+        return states, sizes
+
+
+def word_means(states: Tensor, sizes: Tensor) -> Tensor:
+    """From (total_subwords, dim) to (total_words, dim)."""
+    sums = states.new_zeros(len(sizes), states.size(1))
+    return sums.index_add(0, torch.repeat_interleave(sizes), states) / sizes[:, None]

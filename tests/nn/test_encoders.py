@@ -6,7 +6,7 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from my_library import InputError
 from my_library.nn.bilstm import PaddedBiLstm
-from my_library.nn.int8 import FrozenLinear
+from my_library.nn.int8 import FrozenLinear, Spread, has_int8
 from my_library.nn.transformer_encoder import TransformerEncoder
 from my_library.nn.windows import cover
 
@@ -117,6 +117,26 @@ def test_8_bit_products_and_gradients_are_close_to_exact_ones():
         results.append([outputs, *torch.autograd.grad(outputs @ exact.bias, inputs, torch.ones(4))])
     for expected, found in zip(*results, strict=True):
         assert ((found - expected).norm(dim=1) < 0.02 * expected.norm(dim=1)).all()
+
+
+@pytest.mark.skipif(not has_int8(torch.zeros(())), reason="needs the 8-bit kernel")
+def test_precise_layers_are_not_blinded_by_huge_dimensions():
+    torch.manual_seed(0)
+    exact, inputs = torch.nn.Linear(256, 64), torch.randn(50, 256)
+    inputs[:, :2] = 40 + 10 * inputs[:, :2]
+    plain, precise = (
+        (FrozenLinear(exact, True, spread)(inputs) - exact(inputs)).norm()
+        for spread in (None, Spread(inputs.mean(dim=0), inputs.std(dim=0)))
+    )
+    assert precise < plain / 3
+
+
+def test_a_precise_encoder_with_adapters_is_close_to_an_exact_one(tiny_encoder):
+    exact, precise = (
+        TransformerEncoder(tiny_encoder, [2], adapted_layers=1, int8=each, precise=True).eval()
+        for each in (False, True)
+    )
+    torch.testing.assert_close(precise([["ab", "c"]]), exact([["ab", "c"]]), atol=0.01, rtol=0)
 
 
 def test_bad_settings(tiny_encoder, tmp_path):

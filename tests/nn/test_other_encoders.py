@@ -75,6 +75,29 @@ def test_a_model_of_another_kind_is_named(tmp_path):
         TransformerEncoder(save(tmp_path, "t5", d_kv=4, d_ff=8), [1])
 
 
+@pytest.mark.parametrize(
+    ("model_type", "settings"),
+    [
+        ("roberta", {"intermediate_size": 8}),
+        ("bart", {"encoder_ffn_dim": 8, "decoder_layers": 1, "decoder_attention_heads": 2}),
+    ],
+)
+def test_heads_are_those_that_the_transformer_attends_with(tmp_path, model_type, settings):
+    encoder = TransformerEncoder(save(tmp_path, model_type, **settings), [2], attention=True).eval()
+    seen = []
+    for layer in (each for pair in encoder.backbone.projections for each in pair):
+        layer.register_forward_hook(lambda _, __, output: seen.append(output[0, 1:-1]))
+    vectors, heads = encoder.with_heads(["a", "a", "a"])
+    # Shape: (num_words, 2, num_heads, head_dim)
+    expected = torch.stack(seen).view(2, 2, 3, 2, 8).permute(2, 1, 0, 3, 4).flatten(2, 3)
+    torch.testing.assert_close(heads(torch.tensor([0, 2])), expected[[0, 2]])
+    torch.testing.assert_close(vectors, encoder([["a", "a", "a"]])[0])
+
+
+def test_a_model_with_other_attention_has_no_heads(modern):
+    assert TransformerEncoder(modern, [2], attention=True).num_heads == 0
+
+
 def test_a_stock_embedder_is_a_word_encoder(tmp_path):
     encoder = {
         "type": "text_field_embedder",
