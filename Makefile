@@ -42,7 +42,7 @@ models: $(READY)
 	$(BIN)/python -m scripts.make_segment_silver en-parser build/silver-en
 	$(call bundle,segmentation/en_segmenter,en-segmenter)
 	$(call bundle,parsing/en_parser_fast,en-parser-fast)
-	$(TRAIN) training_config/subevents/constraints.jsonnet -s build/constraints --force
+	$(TRAIN) training_config/subevents/en_teacher.jsonnet -s build/en-teacher --force
 	$(call bundle,subevents/en_subevents,en-subevents)
 
 # PARTS="de-segmenter reading" runs only those. spaCy's small models are timed if they are installed.

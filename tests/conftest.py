@@ -36,9 +36,6 @@ def tiny_encoder(tmp_path_factory):
     )
     BertModel(config).save_pretrained(folder)
     os.environ["TINY_ENCODER"] = str(folder)
-    os.environ["TINY_CONSTRAINTS"] = str(
-        tmp_path_factory.getbasetemp() / "constraints/model.tar.gz"
-    )
     os.chdir(ROOT)
     return str(folder)
 
@@ -50,8 +47,6 @@ def trained(tmp_path_factory):
     def train(name):
         folder = tmp_path_factory.getbasetemp() / name
         if not folder.exists():
-            if name == "subevents":
-                train("constraints")
             config = f"fixtures/configs/{name}.jsonnet"
             allennlp("train", config, "-s", folder, "--include-package", "my_library")
         return folder / "model.tar.gz"

@@ -19,6 +19,7 @@ from my_library.commands.work import Work
 from my_library.parsing.predictor import SPLIT_MODES
 from my_library.segmentation.predictor import SegmenterPredictor
 from my_library.subevents.records import with_events
+from my_library.subevents.structure import EventDecoding
 from my_library.text.documents import Document
 from my_library.text.readers import suffixes
 from my_library.views.books import Book
@@ -152,6 +153,22 @@ class SubeventsCommand(Analyse):
     example = "article.txt --format outline"
     unit = "documents"
     gives_parts = False
+
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument(
+            "--threshold",
+            type=float,
+            metavar="P",
+            help="the probability, between 0 and 1, from which a subevent link is made; "
+            "raise it for fewer and surer links (default: the model's own)",
+        )
+
+    def options(self, arguments: argparse.Namespace) -> dict[str, Any]:
+        if arguments.threshold is None:
+            return {}
+        # A bad value is refused once, and before any file is read.
+        return {"threshold": EventDecoding(threshold=arguments.threshold).threshold}
 
     @staticmethod
     def analyse(work: Work, file: Path) -> Iterator[Any]:

@@ -3,10 +3,19 @@
 from my_library.subevents import (
     constraint_learning,
     cross_segment,
+    graph_scorer,
     labelled,
     model,
     predictor,
     reader,
 )
 
-__all__ = ["constraint_learning", "cross_segment", "labelled", "model", "predictor", "reader"]
+__all__ = [
+    "constraint_learning",
+    "cross_segment",
+    "graph_scorer",
+    "labelled",
+    "model",
+    "predictor",
+    "reader",
+]

@@ -1,7 +1,6 @@
-"""The reader, model and predictor with which ``allennlp train`` learns the constraints."""
+"""Learn the constraints: as a model of their own, or when a joint model begins to train."""
 
-from collections.abc import Iterator, Sequence
-from itertools import product
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import torch
@@ -10,20 +9,75 @@ from allennlp.data import DatasetReader, Instance, Vocabulary
 from allennlp.data.fields import TensorField
 from allennlp.models import Model
 from allennlp.predictors import Predictor
+from allennlp.training import GradientDescentTrainer, TrainerCallback
 from torch import Tensor
 
 from my_library.errors import InputError
+from my_library.nn.fields import get_record
 from my_library.nn.model import ScoredModel
 from my_library.nn.reader import TextReader
-from my_library.subevents.constraints import Rectifier, choose_triples, gather_triples, pair_vectors
+from my_library.subevents.constraints import (
+    Rectifier,
+    choose_triples,
+    code_vectors,
+    configurations,
+    gather_triples,
+    pair_vectors,
+)
 from my_library.subevents.documents import RELATIONS
-from my_library.subevents.reader import read_examples
+from my_library.subevents.reader import Example, read_examples
 from my_library.text import version_1
 from my_library.text.languages import Language
 
 # The authors thin out triples that are mostly NoRel, by the sum of their three label indices.
 _KEPT = torch.tensor([1.0] * 7 + [0.1, 0.1, 0.0001], dtype=torch.float64)
 _MAX_TRIPLES = 2_000_000
+_STEPS = 3000
+
+
+def count_configurations(examples: Iterable[Example], use_segments: bool) -> Tensor:
+    """How often each of ``configurations`` is among the rows that the paper samples."""
+    counts = torch.zeros([4 + 4 * use_segments] * 3, dtype=torch.float64)
+    for _, _, gold in examples:
+        if gold and not {"links", "subevents"} & gold.ignored:
+            pairs = gold.relations + 4 * gold.same_segment * use_segments
+            triples = gather_triples(pairs, choose_triples(len(pairs), _MAX_TRIPLES))
+            counts.index_put_(tuple(triples.T), _KEPT[(triples % 4).sum(1)], accumulate=True)
+    return counts.flatten()
+
+
+def fit(rectifier: Rectifier, is_legal: Tensor) -> None:
+    """Learn from all configurations at once, and freeze the result."""
+    device = rectifier.subsets.device
+    triples = code_vectors(configurations(rectifier.use_segments)).to(device)
+    # Few configurations are legal. Unless they weigh as much as the rest, all come out illegal.
+    targets = is_legal.to(triples)
+    balance = (1 - targets).sum() / targets.sum().clamp(min=1)
+    loss = torch.nn.BCEWithLogitsLoss(pos_weight=balance)
+    optimizer = torch.optim.Adam(rectifier.requires_grad_().parameters(), lr=0.02)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.02, total_steps=_STEPS)
+    for _ in range(_STEPS):
+        loss(rectifier(triples), targets).backward()
+        optimizer.step()
+        optimizer.zero_grad()
+        schedule.step()
+    rectifier.requires_grad_(False).is_learned = True
+
+
+@TrainerCallback.register("learn_constraints")
+class LearnConstraints(TrainerCallback):
+    """Before the first epoch, a joint model's constraints learn from its own training data."""
+
+    def on_start(self, trainer: GradientDescentTrainer, is_primary: bool = True, **_: Any) -> None:
+        super().on_start(trainer, is_primary)
+        examples = [get_record(each, "example") for each in trainer.data_loader.iter_instances()]
+        for module in trainer.model.modules():
+            if isinstance(module, Rectifier) and not module.is_learned:
+                counts = count_configurations(examples, module.use_segments)
+                counts = counts.to(module.subsets.device)
+                if torch.distributed.is_initialized():
+                    torch.distributed.all_reduce(counts)
+                fit(module, counts > 0)
 
 
 @DatasetReader.register("event_triples")
@@ -41,19 +95,12 @@ class TripleReader(TextReader):
         self.use_segments = use_segments
 
     def _read(self, file_path: Any) -> Iterator[Instance]:
-        # Shape: (8, 8, 8), where a pair's code is its relation + 4 z
-        counts = torch.zeros(8, 8, 8, dtype=torch.float64)
-        for _, _, gold in read_examples(file_path, self.language):
-            if gold:
-                pairs = gold.relations + 4 * gold.same_segment * self.use_segments
-                triples = gather_triples(pairs, choose_triples(len(pairs), _MAX_TRIPLES))
-                counts.index_put_(tuple(triples.T), _KEPT[(triples % 4).sum(1)], accumulate=True)
+        counts = count_configurations(read_examples(file_path, self.language), self.use_segments)
         if not counts.any():
             raise InputError(f"{file_path}: no document has three events")
-        configurations = list(product(range(8 if self.use_segments else 4), repeat=3))
-        num_unseen = len(configurations) - int(counts.count_nonzero())
-        for codes in configurations:
-            share = float(counts[codes] / counts.sum())
+        num_unseen = int((counts == 0).sum())
+        shares = (counts / counts.sum()).tolist()
+        for codes, share in zip(configurations(self.use_segments).tolist(), shares, strict=True):
             instance = self.text_to_instance([c % 4 for c in codes], [c // 4 for c in codes])
             instance.add_field("is_legal", TensorField(torch.tensor(share > 0)))
             instance.add_field("weight", TensorField(torch.tensor((share or 1 / num_unseen) / 2)))

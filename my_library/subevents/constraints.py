@@ -1,15 +1,24 @@
 """Constraints on three events, as the linear inequalities of a rectifier network (section 4.1)."""
 
+import math
+from functools import cache
 from itertools import product
+from typing import Any
 
 import torch
 from allennlp.common import FromParams
 from torch import Tensor
 
 from my_library.errors import InputError
-from my_library.subevents.documents import RELATIONS
+from my_library.subevents.documents import NO_REL, RELATIONS
+from my_library.subevents.scorers import PairScores
 
 _COMPONENTS = (*RELATIONS, "same-segment")
+_TRIPLES_PER_DOCUMENT = 1000
+# The decoder takes each pair's best relation. Logits times this come near that, but stay soft.
+_SHARPNESS = 2.0
+# Keeps a document with hardly any chain from weighing as much as others.
+_FEW_CHAINS = 10.0
 
 
 class Rectifier(torch.nn.Module, FromParams):
@@ -19,7 +28,8 @@ class Rectifier(torch.nn.Module, FromParams):
     ij, pair jk, and the sum of every subset of pair ik (Eq. 1): 42 numbers, or 24 without z.
 
     ``pretrained_file`` is the archive of a trained ``rectifier`` model. Its weights are copied and
-    frozen, so a model that holds them does not need the file again.
+    frozen, so a model that holds them does not need the file again. Without one, a joint
+    model's trainer has the callback ``learn_constraints``.
     """
 
     def __init__(
@@ -29,13 +39,18 @@ class Rectifier(torch.nn.Module, FromParams):
         pretrained_file: str | None = None,
     ) -> None:
         super().__init__()
-        self.pair_dim = len(RELATIONS) + use_segments
+        self.use_segments, self.pair_dim = use_segments, len(RELATIONS) + use_segments
         subsets = torch.tensor(list(product((0.0, 1.0), repeat=self.pair_dim)))
         self.subsets: Tensor
         self.register_buffer("subsets", subsets, persistent=False)
         self.inequalities = torch.nn.Linear(2 * self.pair_dim + len(subsets), num_constraints)
+        self.is_learned = False
+        self.register_load_state_dict_post_hook(Rectifier._mark_learned)
         if pretrained_file:
             self._copy_from(pretrained_file)
+
+    def _mark_learned(self, *_: Any) -> None:
+        self.is_learned = True
 
     def _copy_from(self, archive_file: str) -> None:
         from allennlp.models.archival import load_archive
@@ -67,6 +82,48 @@ class Rectifier(torch.nn.Module, FromParams):
         """The paper's constraint loss, averaged. It is 0.313, not 0, if nothing is violated."""
         return -torch.nn.functional.logsigmoid(self(triples)).mean()
 
+    def paper_loss(self, pairs: Tensor) -> Tensor:
+        """``loss`` on a sample of the triples of (num_members, num_events, num_events, 5)."""
+        self._check_learned()
+        triples = choose_triples(pairs.size(1), _TRIPLES_PER_DOCUMENT).to(pairs.device)
+        return torch.stack([self.loss(gather_triples(each, triples)) for each in pairs]).sum()
+
+    def expected_loss(self, scores: PairScores, threshold: float) -> Tensor:
+        """The share of the chains of two links that would be illegal once pairs are decoded.
+
+        The inequalities were learned on 0 and 1, and nearly all soft triples satisfy them. So each
+        pair is drawn from its probabilities, with NoRel weighted as the decoder weights it at
+        ``threshold``, and the rectifier judges what is drawn. The expectation over all triples is
+        a sum of matrix products. The chains' number has a gradient too, or dropping all links would
+        be the way out. It is summed over the members.
+        """
+        self._check_learned()
+        logits = scores.relations[-1].movedim(-1, 1)
+        shift = logits.new_zeros(len(RELATIONS), 1, 1)
+        shift[NO_REL] = math.log(threshold / (1 - threshold))
+        # Shape: (num_members, num_codes, num_events, num_events), for i < j
+        pairs = (_SHARPNESS * (logits + shift)).softmax(dim=1).triu(1)
+        codes = configurations(self.use_segments).to(logits.device)
+        if self.use_segments:
+            # z is taken as decided, or its own doubts would drown the relations' violations.
+            z = (scores.same_segment > 0)[:, None]
+            pairs = torch.cat([pairs * ~z, pairs * z], dim=1)
+        is_chain = (codes % len(RELATIONS) != NO_REL).sum(dim=1) >= 2
+        # 0 for a legal configuration, and up to 1 for another
+        penalty = (1 - 2 * self(code_vectors(codes)).sigmoid()).clamp(min=0)
+        num_codes = pairs.size(1)
+        # Shape: (num_members, num_codes * num_codes, num_events * num_events), summed over j
+        paths = torch.einsum("maij,mbjk->mabik", pairs, pairs).flatten(1, 2).flatten(2)
+        counts = (paths @ pairs.flatten(2).mT).view(-1, num_codes**3) * is_chain
+        return (counts @ penalty / (counts.sum(dim=1) + _FEW_CHAINS)).sum()
+
+    def _check_learned(self) -> None:
+        if not self.is_learned:
+            raise InputError(
+                "the constraints have not been learned: give them a pretrained_file, or give the "
+                "trainer the callback learn_constraints"
+            )
+
     def describe(self) -> list[str]:
         """Each inequality as it holds for legal triples, with the subset sums multiplied out.
 
@@ -88,6 +145,16 @@ def pair_vectors(relations: Tensor, same_segment: Tensor) -> Tensor:
     """Gold relations and z, of any one shape, as (..., 5)."""
     one_hot = torch.nn.functional.one_hot(relations, len(RELATIONS))
     return torch.cat([one_hot, same_segment[..., None]], dim=-1).float()
+
+
+@cache
+def configurations(use_segments: bool) -> Tensor:
+    """(512 or 64, 3): each way to label three pairs. A pair's code is its relation + 4 z."""
+    return torch.cartesian_prod(*[torch.arange(len(RELATIONS) * (1 + use_segments))] * 3)
+
+
+def code_vectors(codes: Tensor) -> Tensor:
+    return pair_vectors(codes % len(RELATIONS), codes // len(RELATIONS))
 
 
 def gather_triples(pairs: Tensor, triples: Tensor) -> Tensor:

@@ -1,5 +1,7 @@
 """From pair probabilities to one consistent structure: coreference clusters in a hierarchy."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy
 from numpy.typing import NDArray
 
@@ -33,19 +35,37 @@ def decode_hierarchy(probabilities: NDArray, threshold: float, coref_threshold: 
     probability less ``threshold``. Each cluster in turn moves, with its subtree, below the parent
     where it gains most, until none can gain more. The link to that parent must gain by itself.
     """
+    return next(decode_hierarchies(probabilities, [threshold], coref_threshold))
+
+
+def decode_hierarchies(
+    probabilities: NDArray, thresholds: Sequence[float], coref_threshold: float
+) -> Iterator[NDArray]:
+    """``decode_hierarchy`` at each threshold."""
     clusters = _cluster(probabilities[..., COREF], coref_threshold)
-    # Shape: (num_clusters, num_events)
-    members = (numpy.unique(clusters)[:, None] == clusters).astype(float)
-    gains = members @ (probabilities[..., PARENT_CHILD] - threshold) @ members.T
+    _, index, sizes = numpy.unique(clusters, return_inverse=True, return_counts=True)
+    order, starts = numpy.argsort(index, kind="stable"), sizes.cumsum() - sizes
+    # Shape: (num_clusters, num_clusters)
+    totals = probabilities[..., PARENT_CHILD]
+    for _ in range(2):
+        totals = numpy.add.reduceat(totals[order], starts, dtype=float).T
+    for threshold in thresholds:
+        above = _arrange(totals - threshold * numpy.outer(sizes, sizes))
+        yield to_relations(index[:, None] == index, above[numpy.ix_(index, index)])
+
+
+def _arrange(gains: NDArray) -> NDArray:
     # Whether one cluster is at or above another.
     above = numpy.eye(len(gains), dtype=bool)
     # Likely parents settle first, so that their children find them in place.
     order = numpy.argsort(-gains.clip(min=0).sum(axis=1), kind="stable")
+    order = order[gains.max(axis=0)[order] > 0]
+    # A move reads columns.
+    above, gains = numpy.asfortranarray(above), numpy.asfortranarray(gains)
     for _ in range(_MAX_SWEEPS):
         if not sum(_move(cluster, above, gains) for cluster in order):
             break
-    index = members.argmax(axis=0)
-    return to_relations(index[:, None] == index, above[numpy.ix_(index, index)])
+    return above
 
 
 def _move(cluster: int, above: NDArray, gains: NDArray) -> bool:

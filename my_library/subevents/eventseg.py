@@ -8,14 +8,37 @@ from collections.abc import Sequence
 import numpy
 from numpy.typing import NDArray
 
-from my_library.subevents.documents import reachable
+from my_library.subevents.documents import COREF, PARENT_CHILD
 
 
-def _components(size: int, links: list[tuple[int, int]]) -> list[list[int]]:
-    connected = reachable(size, links + [(b, a) for a, b in links])
-    return [
-        list(each) for each in {tuple(numpy.flatnonzero(row).tolist()) for row in connected} if each
-    ]
+def reduce_links(relations: NDArray) -> list[tuple[int, int]]:
+    """The fewest links that close to ``relations``, whichever of them were annotated.
+
+    An event is linked to each of its direct subevents once, where their mentions are nearest.
+
+    >>> from my_library.subevents.documents import close
+    >>> reduce_links(close(4, [(0, 1), (1, 2), (0, 2)], [(0, 3)]))
+    [(0, 1), (1, 2)]
+    """
+    from scipy.sparse import csr_array
+
+    above = csr_array(relations == PARENT_CHILD, dtype=numpy.int32)
+    parents, children = (above > above @ above).nonzero()
+    first_mention = (relations == COREF).argmax(axis=1).tolist() if len(relations) else []
+    links: dict[tuple[int, int], tuple[int, int]] = {}
+    pairs = zip(parents.tolist(), children.tolist(), strict=True)
+    for parent, child in sorted(pairs, key=lambda pair: (abs(pair[0] - pair[1]), pair)):
+        links.setdefault((first_mention[parent], first_mention[child]), (parent, child))
+    return sorted(links.values())
+
+
+def _components(links: list[tuple[int, int]]) -> list[list[int]]:
+    from scipy.cluster.hierarchy import DisjointSet
+
+    groups = DisjointSet(event for link in links for event in link)
+    for link in links:
+        groups.merge(*link)
+    return list(map(sorted, groups.subsets()))
 
 
 def label_boundaries(
@@ -31,11 +54,11 @@ def label_boundaries(
     >>> label_boundaries([(0, 2), (0, 4), (1, 3), (1, 5)], range(6), num_sentences=6)
     []
     """
-    complexes = _components(len(sentence_of), subevent_links)
+    complexes = _components(subevent_links)
     if len(complexes) == 1:
         root = min(set(complexes[0]) - {child for _, child in subevent_links})
         rest = [link for link in subevent_links if link[0] != root]
-        complexes = _components(len(sentence_of), rest + [(at, at) for at in complexes[0]])
+        complexes = _components(rest + [(at, at) for at in complexes[0]])
         complexes.remove([root])
     groups: list[list[int]] = []
     for sentences in sorted(sorted(sentence_of[at] for at in each) for each in complexes):

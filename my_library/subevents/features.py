@@ -1,4 +1,4 @@
-"""What an encoder's vectors do not say about events: their place, and repeated triggers."""
+"""What an encoder's vectors do not say about events: their place, stems and attention."""
 
 import math
 import re
@@ -17,10 +17,16 @@ _ENDING = re.compile(r"(?<=.{3})(?:(?:ing|ion|ment)s?|ed|es|e|(?<!s)s)$")
 
 
 class Features(NamedTuple):
-    """``events`` is (num_events, 8), and ``pairs`` (num_events, num_events, 9)."""
+    """``events`` is (num_events, 8), and ``pairs`` (num_events, num_events, 9).
+
+    ``attention`` (num_events, num_events, num_heads) is how each of the encoder's heads would share
+    its attention among the events. ``style`` is that of the training data, and 0 in prediction.
+    """
 
     events: Tensor
     pairs: Tensor
+    attention: Tensor
+    style: int
 
 
 def stem(trigger: str) -> str:
@@ -32,8 +38,10 @@ def stem(trigger: str) -> str:
     return re.sub(r"(.)\1$", r"\1", _ENDING.sub("", trigger.lower()))
 
 
-def compute_features(events: Sequence[Event], layout: Layout, vectors: Tensor) -> Features:
-    """``vectors`` is (num_events, dim), and gives the events' similarity."""
+def compute_features(
+    events: Sequence[Event], layout: Layout, vectors: Tensor, heads: Tensor, style: int
+) -> Features:
+    """``vectors`` is (num_events, dim), and gives the events' similarity. ``heads`` are theirs."""
     size, first_with_stem = len(events), dict[str, int]()
     order = torch.arange(size, device=vectors.device)
     firsts = order.new_tensor(
@@ -67,4 +75,13 @@ def compute_features(events: Sequence[Event], layout: Layout, vectors: Tensor) -
         word_gaps <= 3,
         2 * similarity,
     ]
-    return Features(*(torch.stack([x.float() for x in each], -1) for each in (of_events, of_pairs)))
+    stacked = [torch.stack([x.float() for x in each], -1) for each in (of_events, of_pairs)]
+    return Features(stacked[0], stacked[1], _attention(heads), style)
+
+
+def _attention(heads: Tensor) -> Tensor:
+    """No event attends to itself. The logarithm is about 0 for an even share, and has a floor."""
+    size = len(heads)
+    queries, keys = heads.float().permute(1, 2, 0, 3)
+    logits = queries @ keys.mT / heads.size(3) ** 0.5 - 1e4 * torch.eye(size, device=heads.device)
+    return ((size * logits.softmax(dim=-1) + 0.3).log() / 2).permute(1, 2, 0)

@@ -7,22 +7,33 @@ from my_library.nn.scores import Scores
 from my_library.subevents.decoding import count_violations
 from my_library.subevents.documents import CHILD_PARENT, COREF, NO_REL, PARENT_CHILD, Event
 from my_library.subevents.reader import Example
-from my_library.subevents.structure import EventDecoding, EventScores, decode
+from my_library.subevents.structure import EventDecoding, EventScores, decode, decode_relations
 
 _NO_REL_KEPT = 0.4
 
 
-def score_document(
-    scores: Scores, example: Example, given: EventScores, found: EventScores, options: EventDecoding
+def score_given(
+    scores: Scores, example: Example, given: EventScores, options: EventDecoding
 ) -> None:
-    """``given`` is the model's output for the gold events, and ``found`` that for its own."""
-    events, gold = example.for_training()
+    """``given`` is the model's output for the gold events."""
+    _, gold = example.for_training()
     structure = decode(given, example.layout, options)
     score_relations(scores, structure.relations, gold.relations.numpy())
     score_boundaries(scores, structure.boundaries, gold.boundaries)
+
+
+def score_found(
+    scores: Scores, example: Example, found: EventScores, options: EventDecoding
+) -> None:
+    """``found`` is the model's output for its own events."""
+    events, gold = example.for_training()
     scores.compare("trigger_f1", (e.span for e in found.events), (e.span for e in events))
-    from_text = _links(found.events, decode(found, example.layout, options).relations)
+    from_text = _links(found.events, decode_relations(found, options))
     scores.compare("raw_text_f1", from_text, _links(events, gold.relations.numpy()))
+    types = {event.span: event.type for event in events}
+    hits = [e.type == types[e.span] for e in found.events if e.type and types.get(e.span)]
+    if hits:
+        scores.add_accuracy("type_accuracy", sum(hits), len(hits))
 
 
 def _links(events: list[Event], relations: NDArray) -> list[tuple[tuple[int, int], ...]]:

@@ -3,49 +3,42 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy
 import torch
 from allennlp.common import Lazy
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from my_library.errors import InputError
 from my_library.nn.fields import Words
-from my_library.nn.model import ScoredModel
+from my_library.nn.transformer_encoder import TransformerEncoder
+from my_library.nn.windows import cover
 from my_library.nn.words import WordEncoder
-from my_library.subevents.constraints import Rectifier, choose_triples, gather_triples
+from my_library.subevents import losses
+from my_library.subevents.base_model import SubeventModel
+from my_library.subevents.constraints import Rectifier
 from my_library.subevents.contexts import UPOS, encode_sentence_pairs, parts_of_speech
-from my_library.subevents.documents import Event, check_size, located
+from my_library.subevents.documents import NO_REL, Event, check_size
+from my_library.subevents.encoding import Encoded, EncodingStore, count_heads, encode
 from my_library.subevents.features import compute_features
-from my_library.subevents.metrics import score_document
+from my_library.subevents.layout import Layout
 from my_library.subevents.reader import Example, Gold
-from my_library.subevents.scorers import PairScorer, PairScores
+from my_library.subevents.scorers import PairScorer, PairScores, join
 from my_library.subevents.structure import EventDecoding, EventScores
 from my_library.subevents.triggers import TriggerDetector
 
-_TRIPLES_PER_DOCUMENT = 1000
-# A document's loss grows with its pairs, as its share of the score does, but a little slower.
-_TYPICAL_EVENTS, _SIZE_EXPONENT = 30, 1.5
+# Of more events, overlapping runs of this many are scored, and the pairs in no run are unrelated.
+_EVENTS_AT_ONCE = 200
 
 
 @Model.register("joint_subevents")
-class JointSubeventModel(ScoredModel):
-    """Encodes a document once, finds its triggers, and scores all their pairs from that pass.
+class JointSubeventModel(SubeventModel):
+    """Encodes a document once, finds its triggers, and scores their pairs from that pass.
 
-    The loss is Eq. 3: ``relation_weight`` times the relations' cross-entropy, ``segment_weight``
-    times that of z, and ``constraint_weight`` times the ``constraints``' loss over triples of
-    events. Each of the ``num_scorers`` scorers has its own loss, and their outputs are averaged.
-
-    ``context`` is ``document``, or the paper's ``sentence_pair``, which encodes every two sentences
-    that have events again. ``pos_features`` adds each trigger's part of speech, as the paper does.
-
-    ``decoding`` is ``hierarchy``, which is always consistent and reads the passages off the
-    hierarchy, or the paper's ``pairwise``, which reads them off z.
+    The loss is Eq. 3, for each scorer, and that of the triggers. The scorers' outputs are averaged.
+    docs/subevents.md explains each option.
     """
-
-    default_predictor = "subevents"
-    detailed_scores = ("f1",)
 
     def __init__(
         self,
@@ -53,47 +46,128 @@ class JointSubeventModel(ScoredModel):
         word_encoder: WordEncoder,
         scorer: Lazy[PairScorer],
         num_scorers: int = 1,
+        triggers: Lazy[TriggerDetector] = Lazy(TriggerDetector),  # noqa: B008
+        freeze_encoder: bool = False,
         context: str = "document",
         pos_features: bool = False,
         constraints: Rectifier | None = None,
+        constraint_form: str = "expected",
         relation_weight: float = 1.0,
         segment_weight: float = 0.2,
         constraint_weight: float = 0.1,
+        trigger_weight: float = 1.0,
+        ranking_weight: float = 0.1,
+        size_exponent: float = 1.5,
+        neighbour_share: float = 0.5,
         decoding: str = "hierarchy",
         threshold: float = 0.2,
         coref_threshold: float = 0.5,
         segment_threshold: float = 0.85,
+        segment_votes: float | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
-        if context not in ("document", "sentence_pair"):
-            raise InputError(
-                f'expected the context "document" or "sentence_pair", but got {context!r}'
-            )
+        _check_choice("context", context, "document", "sentence_pair")
+        _check_choice("constraint_form", constraint_form, "expected", "paper")
         self.context, self.pos_features = context, pos_features
         input_dim = word_encoder.get_output_dim()
-        self.word_encoder = word_encoder
+        self.word_encoder, self.freeze_encoder = word_encoder, freeze_encoder
         self.normalize = torch.nn.BatchNorm1d(input_dim, momentum=None, affine=False)
-        self.triggers = TriggerDetector(input_dim)
-        self.scorers = torch.nn.ModuleList(
-            scorer.construct(input_dim=input_dim + len(UPOS) * pos_features)
-            for _ in range(num_scorers)
-        )
+        self.triggers = triggers.construct(input_dim=input_dim) if trigger_weight else None
+        self.finds_events = self.triggers is not None
+        sizes = {"input_dim": input_dim + len(UPOS) * pos_features}
+        sizes["num_heads"] = count_heads(word_encoder)
+        self.scorers = torch.nn.ModuleList(scorer.construct(**sizes) for _ in range(num_scorers))
         self.constraints = constraints.requires_grad_(False) if constraints else None
-        self.loss_weights = (relation_weight, segment_weight, constraint_weight)
-        self.decoding = EventDecoding(decoding, threshold, coref_threshold, segment_threshold)
+        self.constraint_form, self.constraint_weight = constraint_form, constraint_weight
+        self.relation_weight, self.segment_weight = relation_weight, segment_weight
+        self.trigger_weight, self.ranking_weight = trigger_weight, ranking_weight
+        self.size_exponent, self.neighbour_share = size_exponent, neighbour_share
+        self.decoding = EventDecoding(
+            decoding, threshold, coref_threshold, segment_threshold, segment_votes
+        )
+        if freeze_encoder:
+            word_encoder.requires_grad_(False)
+        self._store: EncodingStore | None = None
 
-    def forward(self, words: Sequence[Words], example: Sequence[Example]) -> dict[str, Any]:  # type: ignore[override]
-        """In training, the ``"loss"``; otherwise the ``"scores"`` of each document."""
-        encoded = self.word_encoder(words)
-        documents = [row[: len(each)] for row, each in zip(encoded, words, strict=True)]
-        for each in documents:
-            if self.training and len(each) > 1:
-                self.normalize(each.detach())
-        states = list(map(self._standardize, documents))
-        if self.training:
-            return {"loss": torch.stack(list(map(self._loss, states, example))).mean()}
-        return {"scores": list(map(self._score_document, states, example))}
+    def loss(self, words: Words, example: Example) -> Tensor:
+        """An article without labels has the constraint loss alone, on the events that are found."""
+        layout, gold = example.layout, example.gold
+        if gold is None and not (self.constraints and self.triggers):
+            example.for_training()
+        encoded, (events,) = self._encode(words, example, [example.document.events])
+        if len(words) > 1:
+            self.normalize(encoded.vectors.detach())
+        encoded = encoded._replace(vectors=self._standardize(encoded.vectors))
+        loss = encoded.vectors.new_zeros(())
+        if gold and self.triggers:
+            of_triggers = self.triggers.loss(encoded.vectors, layout, events, gold.ignored)
+            loss = self.trigger_weight * of_triggers
+        if len(events) < 2:
+            return loss
+        windows = cover(len(events), _EVENTS_AT_ONCE)
+        run = slice(*windows[int(torch.randint(len(windows), ()))][:2])
+        scores = self._score(encoded, layout, events[run], gold.style if gold else 0)
+        if gold:
+            loss = loss + self._annotation_loss(scores, gold.of_events(run))
+        if self.constraints and self.constraint_weight and len(events) > 2:
+            if self.constraint_form == "paper":
+                broken = self.constraints.paper_loss(scores.probabilities())
+            else:
+                broken = self.constraints.expected_loss(scores, self.decoding.threshold)
+            loss = loss + self.constraint_weight * broken
+        return loss
+
+    def _annotation_loss(self, scores: PairScores, gold: Gold) -> Tensor:
+        loss = scores.same_segment.new_zeros(())
+        if "links" in gold.ignored:
+            return loss
+        # A document's loss may grow with its pairs, as its share of the score does.
+        weight = (len(gold.relations) / losses.TYPICAL_EVENTS) ** self.size_exponent
+        loss = weight * losses.relation_loss(scores, gold)
+        if scores.rankings:
+            loss = loss + self.ranking_weight * losses.ranking_loss(*scores.rankings, gold)
+        loss = self.relation_weight * loss
+        if "subevents" in gold.ignored:
+            return loss
+        return loss + self.segment_weight * losses.segment_loss(scores, gold, self.neighbour_share)
+
+    def analyse(
+        self, words: Words, example: Example, choices: Sequence[list[Event] | None]
+    ) -> list[EventScores]:
+        encoded, chosen = self._encode(words, example, choices)
+        encoded = encoded._replace(vectors=self._standardize(encoded.vectors))
+        return [self._mean_scores(encoded, example.layout, events) for events in chosen]
+
+    def _encode(
+        self, words: Words, example: Example, choices: Sequence[list[Event] | None]
+    ) -> tuple[Encoded, list[list[Event]]]:
+        """The encoder's output, and ``choices`` with the events that are found in place of None."""
+        layout, text, found = example.layout, example.document.text, list[Event]()
+
+        def find(vectors: Tensor, first: int) -> list[int]:
+            assert self.triggers
+            tokens = layout.tokens[first : first + len(vectors)]
+            spans = self.triggers(self._standardize(vectors), tokens, text)
+            for start, end in ((tokens[a].start, tokens[b - 1].end) for a, b in spans):
+                found.append(Event(f"e{len(found) + 1}", start, end, text[start:end]))
+            return [first + start for start, _ in spans]
+
+        starts = [layout.words_of(event)[0] for events in choices for event in events or []]
+        if None in choices:
+            encoded = encode(self.word_encoder, words, layout, starts, find)
+        elif store := self._find_store():
+            encoded = store.get(words, layout, starts)
+        else:
+            encoded = encode(self.word_encoder, words, layout, starts)
+        return encoded, [found if events is None else events for events in choices]
+
+    def _find_store(self) -> EncodingStore | None:
+        is_wanted = self.freeze_encoder and (self.training or EncodingStore.lasting_folder())
+        if not (is_wanted and isinstance(self.word_encoder, TransformerEncoder)):
+            return None
+        self._store = self._store or EncodingStore(self.word_encoder)
+        return self._store
 
     def _standardize(self, states: Tensor) -> Tensor:
         """Scale each dimension by its statistics over all training words, never by the batch's."""
@@ -102,75 +176,44 @@ class JointSubeventModel(ScoredModel):
         )
         return (states - mean) / (2 * (variance + self.normalize.eps).sqrt())
 
-    def _score(self, states: Tensor, example: Example, events: Sequence[Event]) -> list[PairScores]:
-        spans = map(example.layout.words_of, events)
-        vectors = torch.stack([states[start:end].mean(dim=0) for start, end in spans])
-        features = compute_features(events, example.layout, vectors)
+    def _score(
+        self, encoded: Encoded, layout: Layout, events: Sequence[Event], style: int = 0
+    ) -> PairScores:
+        spans = list(map(layout.words_of, events))
+        words = [at for span in spans for at in range(*span)]
+        parts = encoded.vectors[words].split([end - start for start, end in spans])
+        vectors = torch.stack([each.mean(dim=0) for each in parts])
+        heads = encoded.heads_at([start for start, _ in spans])
+        features = compute_features(events, layout, vectors, heads, style)
         if self.context == "sentence_pair":
-            vectors = encode_sentence_pairs(self.word_encoder, example.layout, events)
-            vectors = self._standardize(vectors)
+            vectors = self._standardize(encode_sentence_pairs(self.word_encoder, layout, events))
         else:
             vectors = vectors[:, None]
         if self.pos_features:
-            tags = parts_of_speech(example.layout, events).to(vectors)
+            tags = parts_of_speech(layout, events).to(vectors)
             vectors = torch.cat([vectors, tags[:, None].expand(-1, vectors.size(1), -1)], dim=2)
-        return [scorer(vectors, features) for scorer in self.scorers]
+        return join([scorer(vectors, features) for scorer in self.scorers])
 
-    def _loss(self, states: Tensor, example: Example) -> Tensor:
-        events, gold = example.for_training()
-        loss = self.triggers.loss(states, example.layout, events)
-        if len(events) < 2:
-            # Distributed training waits for a gradient of every parameter.
-            return loss + 0 * sum(each.sum() for each in self.scorers.parameters())
-        for scores in self._score(states, example, events):
-            losses = self.pair_losses(scores, gold)
-            loss = loss + sum(w * each for w, each in zip(self.loss_weights, losses, strict=True))
-        return loss
-
-    def pair_losses(self, scores: PairScores, gold: Gold) -> tuple[Tensor, Tensor, Tensor]:
-        """The three terms of Eq. 3, before weighting, for one document and one scorer."""
-        size, device = len(gold.relations), scores.same_segment.device
-        pairs = tuple(torch.triu_indices(size, size, 1))
-        relations = gold.relations[pairs].to(device)
-        relation_loss = torch.stack(
-            [cross_entropy(each[pairs], relations) for each in scores.relations]
-        )
-        z_losses = binary_cross_entropy_with_logits(
-            scores.same_segment, gold.same_segment.to(scores.same_segment), reduction="none"
-        )
-        # Boundaries are read off neighbouring events alone, so those pairs get half the weight.
-        segment_loss = (z_losses[pairs].mean() + z_losses.diagonal(1).mean()) / 2
-        constraint_loss = segment_loss.new_zeros(())
-        if self.constraints and size >= 3:
-            triples = choose_triples(size, _TRIPLES_PER_DOCUMENT).to(device)
-            constraint_loss = self.constraints.loss(gather_triples(_probabilities(scores), triples))
-        weight = (size / _TYPICAL_EVENTS) ** _SIZE_EXPONENT
-        return weight * relation_loss.mean(), segment_loss, constraint_loss
-
-    def _score_document(self, states: Tensor, example: Example) -> EventScores:
-        """The scores of the given events, or else of those that are found. Gold is counted."""
-        document, layout, gold = example
-        if document.events is None:
-            return self._mean_scores(states, example, self.triggers(states, layout, document.text))
-        scores = self._mean_scores(states, example, document.events)
-        if gold:
-            found = self._mean_scores(states, example, self.triggers(states, layout, document.text))
-            score_document(self.scores, example, scores, found, self.decoding)
-        return scores
-
-    def _mean_scores(self, states: Tensor, example: Example, events: list[Event]) -> EventScores:
+    def _mean_scores(self, encoded: Encoded, layout: Layout, events: list[Event]) -> EventScores:
         if not events:
             return EventScores.without_events()
-        with located(example.document.source):
-            check_size(len(events))
-            scores = self._score(states, example, events)
+        check_size(len(events))
+        if self.triggers:
+            events = self.triggers.with_types(encoded.vectors, layout, events)
         # Shape: (num_events, num_events, 5)
-        mean = torch.stack(list(map(_probabilities, scores))).mean(0).detach().float().cpu().numpy()
+        mean = numpy.zeros((len(events), len(events), 5), numpy.float32)
+        mean[..., NO_REL] = 1
+        if self.context == "sentence_pair":
+            runs = [slice(None)]
+        else:
+            runs = [slice(start, end) for start, end, _ in cover(len(events), _EVENTS_AT_ONCE)]
+        for run in runs:
+            found = self._score(encoded, layout, events[run]).probabilities().mean(dim=0)
+            mean[run, run] = found.detach().float().cpu().numpy()
         return EventScores(events, mean[..., :-1], mean[..., -1])
 
 
-def _probabilities(scores: PairScores) -> Tensor:
-    """(num_events, num_events, 5): the four relations, then z."""
-    return torch.cat(
-        [scores.relations[-1].softmax(-1), scores.same_segment.sigmoid()[..., None]], -1
-    )
+def _check_choice(option: str, value: str, *choices: str) -> None:
+    if value not in choices:
+        expected = " or ".join(f'"{each}"' for each in choices)
+        raise InputError(f"expected the {option} {expected}, but got {value!r}")

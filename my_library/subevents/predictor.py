@@ -1,21 +1,23 @@
 """From a document, with or without given events, to an event hierarchy."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from allennlp.common import JsonDict
-from allennlp.data import Instance
+from allennlp.data import DatasetReader, Instance
+from allennlp.models import Model
 from allennlp.predictors import Predictor
 from more_itertools import chunked
 
 from my_library.errors import InputError
 from my_library.nn.fields import get_record
 from my_library.nn.predictor import Text, TextPredictor, to_document
+from my_library.subevents.base_model import SubeventModel
 from my_library.subevents.cross_segment import CrossSegmentModel
 from my_library.subevents.documents import located
 from my_library.subevents.hierarchy import EventHierarchy, list_passages, list_relations
 from my_library.subevents.layout import lay_out
-from my_library.subevents.model import JointSubeventModel
 from my_library.subevents.reader import EventReader, Example
 from my_library.subevents.records import with_events
 from my_library.subevents.structure import EventDecoding, EventScores, decode
@@ -28,10 +30,25 @@ _DOCUMENTS_AT_ONCE = 16
 
 @Predictor.register("subevents")
 class SubeventPredictor(TextPredictor[EventHierarchy]):
-    """Finds the events of a text, unless they are given, and relates them."""
+    """Finds the events of a text, unless they are given, and relates them.
 
-    _model: JointSubeventModel | CrossSegmentModel
+    ``threshold`` replaces the model's own: a higher one gives fewer and surer links.
+    """
+
+    _model: SubeventModel | CrossSegmentModel
     _dataset_reader: EventReader
+
+    def __init__(
+        self,
+        model: Model,
+        dataset_reader: DatasetReader,
+        mixed_precision: bool = False,
+        threshold: float | None = None,
+    ) -> None:
+        super().__init__(model, dataset_reader, mixed_precision)
+        self.decoding = self._model.decoding
+        if threshold is not None:
+            self.decoding = replace(self.decoding, threshold=threshold)
 
     def __call__(
         self, text: Text, events: Iterable[tuple[int, int]] | None = None
@@ -59,7 +76,7 @@ class SubeventPredictor(TextPredictor[EventHierarchy]):
             lambda **fields: self._model(**fields)["scores"],
         )
         pairs = zip(examples, found, strict=True)
-        return [_to_hierarchy(each, scores, self._model.decoding) for each, scores in pairs]
+        return [_to_hierarchy(each, scores, self.decoding) for each, scores in pairs]
 
     def _to_example(self, document: Document) -> Example:
         layout = lay_out(document, self.language)

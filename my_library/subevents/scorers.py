@@ -10,8 +10,7 @@ from torch.nn import Linear
 from my_library.subevents.documents import CHILD_PARENT, COREF, NO_REL, PARENT_CHILD, RELATIONS
 from my_library.subevents.features import NUM_EVENT_FEATURES, NUM_PAIR_FEATURES, Features
 
-_NUM_CLUES = 14
-_PAIRS_AT_ONCE = 100_000
+NUM_CLUES = 14
 # Few pairs are related, so training starts there: the logits of parent-child and of coreference.
 _PRIOR = (-3.0, -2.0)
 
@@ -20,14 +19,38 @@ class PairScores(NamedTuple):
     """Logits for all ordered pairs. Pair ji mirrors pair ij.
 
     ``relations`` holds (num_events, num_events, 4) for each pass; the last one is the prediction.
-    ``same_segment`` is (num_events, num_events).
+    ``same_segment`` is (num_events, num_events). An ensemble puts num_members before each shape.
+
+    ``rankings`` are the log-probabilities of each event's direct parent and of its antecedent, each
+    (num_members, num_events + 1, num_events), where the last row stands for none.
     """
 
     relations: list[Tensor]
     same_segment: Tensor
+    rankings: tuple[Tensor, Tensor] | None = None
+
+    def probabilities(self) -> Tensor:
+        """(..., num_events, num_events, 5): the four relations, then z."""
+        relations = self.relations[-1].movedim(-1, -3).softmax(dim=-3)
+        return torch.cat([relations, self.same_segment.sigmoid().unsqueeze(-3)], -3).movedim(-3, -1)
+
+
+def join(scores: list[PairScores]) -> PairScores:
+    """The scores of several scorers of one kind, as those of one ensemble."""
+    relations, same_segment, rankings = zip(*scores, strict=True)
+    if same_segment[0].dim() == 3 and len(scores) == 1:
+        return scores[0]
+    stack = torch.cat if same_segment[0].dim() == 3 else torch.stack
+    return PairScores(
+        list(map(stack, zip(*relations, strict=True))),
+        stack(same_segment),
+        rankings[0] and tuple(map(stack, zip(*rankings, strict=True))),
+    )
 
 
 class PairScorer(torch.nn.Module, Registrable):
+    """It is built with ``input_dim``, and with ``num_heads`` if it takes that."""
+
     def forward(self, vectors: Tensor, features: Features) -> PairScores:
         """``vectors[i, j]`` is event i as its pair with j sees it.
 
@@ -35,12 +58,6 @@ class PairScorer(torch.nn.Module, Registrable):
         is the same in all its pairs.
         """
         raise NotImplementedError
-
-
-def _row_blocks(size: int) -> list[slice]:
-    """Rows of the pair matrix that are scored together, which bounds the memory."""
-    step = max(_PAIRS_AT_ONCE // size, 1)
-    return [slice(start, start + step) for start in range(0, size, step)]
 
 
 @PairScorer.register("paper")
@@ -89,46 +106,41 @@ class TwoPassScorer(PairScorer):
         self.event = Linear(input_dim + NUM_EVENT_FEATURES, hidden_dim)
         self.first, self.second, self.product = (Linear(hidden_dim, hidden_dim) for _ in range(3))
         self.pair = Linear(NUM_PAIR_FEATURES, hidden_dim)
-        self.clues = Linear(_NUM_CLUES, hidden_dim)
+        self.clues = Linear(NUM_CLUES, hidden_dim)
         self.first_pass, self.second_pass = Linear(hidden_dim, 3), Linear(hidden_dim, 2)
 
     def forward(self, vectors: Tensor, features: Features) -> PairScores:
         inputs = torch.cat([self.input_dropout(vectors.mean(dim=1)), features.events], dim=1)
         # Shape: (num_events, hidden_dim)
         events = self.dropout(torch.nn.functional.gelu(self.event(inputs)))
-        as_first, as_second = self.first(events), self.second(events)
-        blocks = _row_blocks(len(events))
-
-        def hidden(rows: slice) -> Tensor:
-            products = self.product(events[rows, None] * events)
-            return as_first[rows, None] + as_second + products + self.pair(features.pairs[rows])
-
-        first = torch.cat([self.first_pass(hidden(rows).relu()) for rows in blocks])
-        guess = _mirror(first)
-        clues = _implications(guess.detach().softmax(dim=-1))
-        second = [
-            self.second_pass((hidden(rows) + self.clues(clues[rows])).relu()) for rows in blocks
-        ]
-        return PairScores([guess, _mirror(torch.cat(second))], first[..., 2] + first[..., 2].T)
+        hidden = self.first(events)[:, None] + self.second(events)
+        hidden = hidden + self.product(events[:, None] * events) + self.pair(features.pairs)
+        first = self.first_pass(hidden.relu())
+        guess = mirror(first)
+        clues = implications(guess.detach().softmax(dim=-1))
+        second = self.second_pass((hidden + self.clues(clues)).relu())
+        return PairScores([guess, mirror(second)], first[..., 2] + first[..., 2].T)
 
 
-def _mirror(scores: Tensor) -> Tensor:
+def mirror(scores: Tensor) -> Tensor:
     """From scores for "i is the parent of j" and for coreference to the four relations' logits."""
     parent, coref = scores[..., 0] + _PRIOR[0], scores[..., 1] + _PRIOR[1]
-    return torch.stack([parent, parent.T, coref + coref.T, torch.zeros_like(parent)], dim=-1)
+    logits = [parent, parent.mT, coref + coref.mT, torch.zeros_like(parent)]
+    # Each relation's matrix stays in one piece, since a softmax over a short last axis is slow.
+    return torch.stack(logits, dim=-3).movedim(-3, -1)
 
 
-def _implications(probabilities: Tensor) -> Tensor:
-    """(num_events, num_events, 14): what chains of likely links say about each pair."""
-    identity = torch.eye(len(probabilities), device=probabilities.device)
+def implications(probabilities: Tensor) -> Tensor:
+    """(..., num_events, num_events, 14): what chains of likely links say about each pair."""
+    identity = torch.eye(probabilities.size(-2), device=probabilities.device)
     above = probabilities[..., PARENT_CHILD] * (1 - identity)
     same = probabilities[..., COREF] * (1 - identity) + identity
-    shares = same / same.sum(dim=1, keepdim=True)
-    pooled = shares @ above @ shares.T
-    clues = [3 * each for each in (pooled, pooled.T, shares @ above, above @ shares.T)]
+    shares = same / same.sum(dim=-1, keepdim=True)
+    pooled = shares @ above @ shares.mT
+    clues = [3 * each for each in (pooled, pooled.mT, shares @ above, above @ shares.mT)]
     clues += [
-        each.log1p() for each in (above @ above, above.T @ above, above @ above.T, same @ same)
+        each.log1p() for each in (above @ above, above.mT @ above, above @ above.mT, same @ same)
     ]
-    for of_event in (4 * above.mean(dim=1), above.sum(dim=0).log1p(), same.sum(dim=1).log()):
-        clues += [of_event[:, None].expand_as(above), of_event.expand_as(above)]
-    return torch.stack(clues, dim=-1)
+    for of_event in (4 * above.mean(dim=-1), above.sum(dim=-2).log1p(), same.sum(dim=-1).log()):
+        clues += [of_event.unsqueeze(axis).expand_as(above) for axis in (-1, -2)]
+    return torch.stack(clues, dim=-3).movedim(-3, -1)

@@ -1,17 +1,22 @@
 """From an event model's scores for a document to its relations and passages."""
 
+from collections import Counter
 from dataclasses import dataclass
+from numbers import Real
 from typing import NamedTuple
 
 import numpy
 from numpy.typing import NDArray
 
 from my_library.errors import InputError
-from my_library.subevents.decoding import decode_hierarchy, decode_pairwise
+from my_library.subevents.decoding import decode_hierarchies, decode_hierarchy, decode_pairwise
 from my_library.subevents.documents import Event
-from my_library.subevents.eventseg import infer_boundaries, label_boundaries
+from my_library.subevents.eventseg import infer_boundaries, label_boundaries, reduce_links
 from my_library.subevents.hierarchy import Cluster, build_forest, direct_links
 from my_library.subevents.layout import Layout
+
+# The hierarchies at these thresholds vote on the boundaries.
+_VOTERS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55)
 
 
 class EventScores(NamedTuple):
@@ -38,8 +43,11 @@ class EventDecoding:
     threshold: float = 0.2
     coref_threshold: float = 0.5
     segment_threshold: float = 0.85
+    segment_votes: float | None = None
 
     def __post_init__(self) -> None:
+        if not isinstance(self.threshold, Real) or not 0 < self.threshold < 1:
+            raise InputError(f"expected a threshold between 0 and 1, but got {self.threshold!r}")
         if self.method not in ("hierarchy", "pairwise"):
             raise InputError(
                 f'expected the decoding "hierarchy" or "pairwise", but got {self.method!r}'
@@ -54,20 +62,28 @@ class Structure(NamedTuple):
     boundaries: list[int]
 
 
+def decode_relations(scores: EventScores, options: EventDecoding) -> NDArray:
+    if options.method == "pairwise" or not scores.events:
+        return decode_pairwise(scores.relations, options.threshold)
+    return decode_hierarchy(scores.relations, options.threshold, options.coref_threshold)
+
+
 def decode(scores: EventScores, layout: Layout, options: EventDecoding) -> Structure:
     events, sentence_of = scores.events, list(map(layout.sentence_of, scores.events))
-    is_pairwise = options.method == "pairwise" or not events
-    relations = (
-        decode_pairwise(scores.relations, options.threshold)
-        if is_pairwise
-        else decode_hierarchy(scores.relations, options.threshold, options.coref_threshold)
-    )
+    relations = decode_relations(scores, options)
     forest = build_forest(events, relations)
     if scores.gaps is not None:
         boundaries = numpy.flatnonzero(scores.gaps > 0).tolist()
-    elif is_pairwise:
+    elif options.method == "pairwise" or not events:
         same_as_next = scores.same_passage.diagonal(1).tolist()
         boundaries = infer_boundaries(same_as_next, sentence_of, options.segment_threshold)
+    elif options.segment_votes:
+        votes = Counter(
+            boundary
+            for each in decode_hierarchies(scores.relations, _VOTERS, options.coref_threshold)
+            for boundary in label_boundaries(reduce_links(each), sentence_of, len(layout.sentences))
+        )
+        boundaries = sorted(at for at in votes if votes[at] / len(_VOTERS) >= options.segment_votes)
     else:
         links = direct_links(events, forest)
         boundaries = label_boundaries(links, sentence_of, len(layout.sentences))

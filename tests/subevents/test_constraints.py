@@ -1,5 +1,5 @@
-import shutil
-from itertools import product
+from dataclasses import replace
+from itertools import combinations, product
 
 import pytest
 import torch
@@ -7,11 +7,22 @@ from allennlp.common import Params
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 
-import my_library
 from my_library import InputError
-from my_library.subevents.constraints import Rectifier, choose_triples, gather_triples, pair_vectors
+from my_library.subevents import constraints
+from my_library.subevents.constraint_learning import count_configurations, fit
+from my_library.subevents.constraints import (
+    Rectifier,
+    choose_triples,
+    code_vectors,
+    configurations,
+    gather_triples,
+    pair_vectors,
+)
+from my_library.subevents.decoding import decode_hierarchy
 from my_library.subevents.documents import NO_REL, PARENT_CHILD
-from my_library.subevents.reader import read_examples
+from my_library.subevents.reader import Example, read_examples
+from my_library.subevents.scorers import PairScores
+from tests.subevents.test_decoding import random_probabilities
 from tests.support import ARTICLES, ENGLISH
 
 
@@ -36,9 +47,10 @@ def test_an_intransitive_triple_costs_more_than_a_legal_one(learned):
     assert 0.313 < legal < learned.loss(triple(PARENT_CHILD, PARENT_CHILD, NO_REL)) - 0.1
 
 
+@pytest.mark.parametrize("is_labelled", [True, False])
 @pytest.mark.parametrize("scorer", ["two_pass", "paper"])
 def test_the_constraint_loss_alone_sends_gradient_into_the_classifier(
-    trained, tiny_encoder, scorer
+    trained, tiny_encoder, scorer, is_labelled
 ):
     torch.manual_seed(0)
     config = {
@@ -48,18 +60,23 @@ def test_the_constraint_loss_alone_sends_gradient_into_the_classifier(
         "constraints": {"pretrained_file": str(trained("constraints"))},
         "relation_weight": 0,
         "segment_weight": 0,
+        "triggers": {"threshold": 0},
     }
     example = list(read_examples(ARTICLES, ENGLISH))[1]
-    words = [[token.form for token in example.layout.tokens]]
+    if not is_labelled:
+        example = Example(replace(example.document, events=None), example.layout)
+    words = [example.words]
     sizes = []
     for weight in (0, 1):
         model = Model.from_params(
             Params(config | {"constraint_weight": weight}).duplicate(), vocab=Vocabulary()
         )
         model(words, [example])["loss"].backward()
-        sizes.append([each.grad.abs().sum() for each in model.scorers.parameters()])
+        sizes.append(
+            [each.grad is not None and each.grad.any() for each in model.scorers.parameters()]
+        )
         assert all(each.grad is None for each in model.constraints.parameters())
-    assert not any(sizes[0]) and all(sizes[1])
+    assert not any(sizes[0]) and sum(sizes[1]) >= 4
 
 
 def test_printed_inequalities_are_the_learned_ones(learned):
@@ -79,14 +96,51 @@ def test_triples_are_in_text_order():
     assert 90 < len(sample) <= 100 and (sample.diff() > 0).all()
 
 
-def test_the_joint_archive_holds_its_constraints(trained, learned, tmp_path):
-    archive, constraints = trained("subevents"), trained("constraints")
-    shutil.move(constraints, tmp_path / "away")
-    try:
-        model = my_library.load(archive)._model
-    finally:
-        shutil.move(tmp_path / "away", constraints)
-    assert model.constraints.describe() == learned.describe()
+def test_the_joint_model_learns_and_keeps_the_constraints_of_its_own_data(subevents):
+    is_legal = count_configurations(read_examples(ARTICLES, ENGLISH), True) > 0
+    judged = subevents._model.constraints(code_vectors(configurations(True))) > 0
+    assert (judged & is_legal).sum() > 0.9 * max(judged.sum(), is_legal.sum())
+
+
+def test_constraints_that_were_never_learned_are_refused():
+    with pytest.raises(InputError, match="callback learn_constraints"):
+        Rectifier().paper_loss(torch.zeros(1, 3, 3, 5))
+
+
+@pytest.fixture(scope="module")
+def transitivity():
+    """Legal is whatever three events in a forest can be."""
+    rectifier, is_legal = Rectifier(use_segments=False), torch.zeros(4, 4, 4, dtype=torch.bool)
+    for seed in range(2000):
+        relations = decode_hierarchy(random_probabilities(3, seed), 0.3, 0.5)
+        is_legal[relations[0, 1], relations[1, 2], relations[0, 2]] = True
+    fit(rectifier, is_legal.flatten())
+    return rectifier
+
+
+def test_the_loss_sees_a_violation_that_only_the_threshold_makes(transitivity):
+    def loss(closing, threshold):
+        parent = torch.tensor([[0, 0.35, closing], [0, 0, 0.35], [0, 0, 0]])
+        pairs = torch.stack([parent, parent.T, 0 * parent, 1 - parent - parent.T], dim=-1)
+        scores = PairScores([(pairs[None] + 1e-6).log()], torch.zeros(1, 3, 3))
+        return transitivity.expected_loss(scores, threshold)
+
+    assert loss(0.02, 0.2) > 3 * max(loss(0.6, 0.2), loss(0.02, 0.6))
+
+
+def test_the_expected_loss_equals_the_sum_over_triples(learned):
+    torch.manual_seed(0)
+    logits, z = torch.randn(1, 5, 5, 4), torch.randn(1, 5, 5)
+    drawn, broken, chains = (constraints._SHARPNESS * logits[0]).softmax(dim=-1), 0, 0
+    for i, j, k in combinations(range(5), 3):
+        rows, columns = [i, j, i], [j, k, k]
+        for labels in map(torch.tensor, product(range(4), repeat=3)):
+            if (labels != NO_REL).sum() >= 2:
+                chance = drawn[rows, columns, labels].prod()
+                legal = learned(pair_vectors(labels, z[0, rows, columns] > 0)).sigmoid()
+                broken, chains = broken + chance * (1 - 2 * legal).clamp(min=0), chains + chance
+    found = learned.expected_loss(PairScores([logits], z), 0.5)
+    torch.testing.assert_close(found, broken / (chains + constraints._FEW_CHAINS))
 
 
 def test_missing_or_unfit_constraints(trained, tmp_path):

@@ -48,6 +48,27 @@ def test_a_given_type_is_kept(subevents, path):
     assert events[0]["type"] == "Occurrence"
 
 
+def test_passages_do_not_depend_on_which_links_are_listed(tmp_path):
+    """Events 1 and 6 are the same, and 2 is their subevent. Only one list says that of both."""
+    events = [{"start": 6 * at, "end": 6 * at + 4} for at in range(6)]
+    direct = [(1, 2, "parent-child"), (3, 4, "parent-child"), (1, 6, "coref"), (1, 5, "coref")]
+    closed = [*direct, (5, 2, "parent-child"), (6, 2, "parent-child")]
+    for links in (direct, closed):
+        relations = [{"source": f"e{a}", "target": f"e{b}", "label": c} for a, b, c in links]
+        record = {"text": "Rain. " * 6, "events": events, "relations": relations}
+        (path := tmp_path / "in.jsonl").write_text(json.dumps(record))
+        assert next(read_examples(path, ENGLISH)).gold.boundaries == [1, 3]
+
+
+@needs_data
+def test_hieve_has_the_same_passages_in_both_formats():
+    xml, tsvx = (
+        [each.gold.boundaries for each in read_examples(f"corpus:hieve/{folder}", ENGLISH)]
+        for folder in ("xml", "tsvx")
+    )
+    assert xml == tsvx
+
+
 def test_ic():
     assert related(FOLDER / "ic.xml") == [
         "Gales parent-child tore",

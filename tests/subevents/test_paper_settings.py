@@ -9,8 +9,9 @@ from allennlp.models import Model
 
 from my_library import Document, InputError
 from my_library.subevents import contexts
+from my_library.subevents.constraint_learning import count_configurations, fit
 from my_library.subevents.layout import lay_out
-from my_library.subevents.reader import read_examples
+from my_library.subevents.reader import Example, read_examples
 from my_library.subevents.records import with_events
 from tests.support import ARTICLES, ENGLISH, ROOT
 
@@ -37,8 +38,10 @@ def build(name, encoder):
     config = Params.from_file(ROOT / "training_config" / "subevents" / f"{name}.jsonnet")
     model = config.as_dict(quiet=True)["model"]
     model["word_encoder"] |= {"model_name": encoder, "layers": [2], "revision": None}
-    model.get("constraints", {}).pop("pretrained_file", None)
-    return Model.from_params(Params(model), vocab=Vocabulary())
+    built = Model.from_params(Params(model), vocab=Vocabulary())
+    if rectifier := getattr(built, "constraints", None):
+        fit(rectifier, count_configurations(read_examples(ARTICLES, ENGLISH), True) > 0)
+    return built
 
 
 def test_an_event_is_encoded_with_its_own_and_its_partners_sentence():
@@ -71,6 +74,13 @@ def test_a_missing_tagger_is_named(monkeypatch):
     monkeypatch.setattr(spacy.util, "is_package", lambda _: False)
     with pytest.raises(InputError, match="spacy download en_core_web_sm"):
         contexts.load_tagger.__wrapped__()
+
+
+def test_the_papers_model_has_nothing_of_ours(tiny_encoder):
+    model = build("hieve_paper", tiny_encoder).eval()
+    assert (model.triggers, model.size_exponent, model.neighbour_share) == (None, 0, 0)
+    with pytest.raises(InputError, match="has not learned to find events"):
+        model([["Rain"]], [Example(with_events(DOCUMENT), lay_out(DOCUMENT, ENGLISH))])
 
 
 @pytest.mark.parametrize(

@@ -1,2 +1,2 @@
-// Constraints over relations and segments. The joint models look for them in build/constraints.
+// Constraints over relations and segments. A joint model learns its own, or is given this archive.
 (import 'rectifier.libsonnet') + { train: 'corpus:hieve/xml#train' }

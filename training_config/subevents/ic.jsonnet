@@ -2,4 +2,5 @@
 (import 'joint.libsonnet') + {
   train: 'corpus:ic#train',
   validation: 'corpus:ic#dev',
+  model+: { triggers+: { types: [] } },
 }

@@ -3,5 +3,7 @@
   train: 'corpus:maven-ere/train.jsonl',
   validation: 'corpus:maven-ere/valid.jsonl',
   num_epochs: 4,
+  // List the corpus's own types here to learn them.
+  model+: { triggers+: { types: [] } },
   data_loader+: { batch_size: 4 },
 }

@@ -1,0 +1,39 @@
+"""Five-fold cross-validation of en_subevents.jsonnet over HiEve."""
+
+import argparse
+import logging
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.common import print_table
+from benchmarks.event_study import Metrics, score, spread, train
+
+CORPUS = "corpus:hieve/xml"
+
+
+def run_fold(start: int, work: Path, is_taught: bool) -> Metrics:
+    rest = "+".join(f"{a}:{b}" for a, b in ((0, start), (start + 20, 100)) if a < b)
+    hieve, teacher = f"{CORPUS}#{rest}", None
+    if is_taught:
+        train("en_teacher", work / "teacher", hieve=hieve)
+        teacher = str(work / "teacher" / "model.tar.gz")
+    model = train("en_subevents", work / "student", hieve=hieve, teacher=teacher)
+    return score(model, f"{CORPUS}#{start}:{start + 20}")
+
+
+def main() -> None:
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("--teach", action="store_true", help="train a teacher in each fold too")
+    is_taught = options.parse_args().teach
+    logging.disable(logging.WARNING)
+    with TemporaryDirectory() as work:
+        os.environ.setdefault("MY_LIBRARY_ENCODINGS", work)
+        runs = [run_fold(start, Path(work), is_taught) for start in range(0, 100, 20)]
+    columns = ("f1", "f1_40", "coref_f1", "raw_text_f1")
+    rows = [[number, *map(run.get, columns)] for number, run in enumerate(runs, start=1)]
+    print_table(["fold", *columns], [*rows, ["mean", *(spread(runs, each) for each in columns)]])
+
+
+if __name__ == "__main__":
+    main()

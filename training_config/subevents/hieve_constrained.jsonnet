@@ -1,0 +1,9 @@
+// Pairwise decoding, kept consistent by learned constraints. They also act on unlabelled articles.
+(import 'hieve_tuning.jsonnet') + {
+  train: [
+    'corpus:hieve/xml#train',
+    { path: 'training_data/subevents/ecbplus_untyped.jsonl#0:50', ignore: ['triggers', 'links'] },
+  ],
+  constraints: 'learn',
+  model+: { decoding: 'pairwise', threshold: 0.2 },
+}
