@@ -185,9 +185,12 @@ class Outliner(torch.nn.Module, FromParams):
         loss = functional.binary_cross_entropy_with_logits(
             scores, scores.new_tensor(targets), weights
         )
-        if ranges:
-            kind_ids = torch.tensor(kinds, device=states.device)
-            loss = loss + functional.cross_entropy(self._score_kinds(states, ranges), kind_ids) / 2
+        # Distributed training needs a gradient for every weight, even in a batch without a SEG.
+        kind_scores = self._score_kinds(states, ranges or [(0, 1)])
+        kind_loss = functional.cross_entropy(
+            kind_scores, kind_scores.new_tensor(kinds or [0]).long()
+        )
+        loss = loss + kind_loss * bool(ranges) / 2
         chances = scores.detach().sigmoid().cpu().numpy()
         is_edge = (chances[:, _EDGE] > self.edge_threshold) | targets[:, _EDGE]
         # Some sure sentence ends are left to the RNNG, which would otherwise see few.

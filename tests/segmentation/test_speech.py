@@ -203,3 +203,11 @@ def test_one_warning_for_a_text(rules, caplog):
     assert caplog.messages == [
         "text: cannot balance the ( at offset 8, the ( at offset 24, the ( at offset 40 and 2 more"
     ]
+
+
+def test_a_batch_without_a_segment_reaches_the_weights_for_kinds(untrained):
+    gold = SegmentReader(language=GERMAN)._label(Paragraph(GERMAN.tokenize("Es taut."), [], GERMAN))
+    model, series = untrained._model, to_series([gold])
+    loss, *_ = model.outliner.learn(model.encode([["Es", "taut", "."]], series), series)
+    gradients = torch.autograd.grad(loss, list(model.outliner.kind_scorer.parameters()))
+    assert not any(each.any() for each in gradients)
