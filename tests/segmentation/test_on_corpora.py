@@ -68,7 +68,10 @@ def test_every_book_is_covered_and_no_quotation_is_broken():
         trees = load(book.language)(book)
         assert_valid_trees(book.text, trees, book.blocks)
         text = "".join(book.text[block.start : block.end] for block in book.blocks)
-        assert "Project Gutenberg" not in text and len(text) > len(book.text) / 2 - 10_000
+        assert len(text) > len(book.text) / 2 - 10_000
+        # An edition of its own may credit its source in its front or back matter.
+        blocks = book.blocks if book.source.endswith(".txt") else book.body
+        assert all("Project Gutenberg" not in book.text[b.start : b.end] for b in blocks)
         segments = {(node.start, node.end) for node in walk(trees) if node.label == "SEG"}
         for _, offset, end, _ in book.blocks:
             for a, b in well_paired(paragraph := book.text[offset:end]):
