@@ -1,7 +1,7 @@
 """The RNNG's first look at the words: where nodes may meet, what is speech, and of what kind."""
 
-from collections.abc import Sequence
-from itertools import chain, pairwise
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 import numpy
@@ -48,8 +48,13 @@ class Series(NamedTuple):
     unlikely_starts: list[int]
 
 
+def to_offsets(sizes: Iterable[int]) -> list[int]:
+    """Where each paragraph of a series begins, and where the last one ends."""
+    return list(accumulate((size + 1 for size in sizes), initial=0))
+
+
 def to_series(paragraphs: Sequence[Paragraph]) -> Series:
-    offsets = numpy.cumsum([0, *(len(each.tokens) + 1 for each in paragraphs)]).tolist()
+    offsets = to_offsets(len(each.tokens) for each in paragraphs)
     forms = [token.form for each in paragraphs for token in chain(each.tokens, _SPARE)]
     marks = numpy.zeros(len(forms), numpy.int64)
     pairings = []

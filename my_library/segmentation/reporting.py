@@ -14,6 +14,11 @@ from my_library.text.tokens import Token, is_punctuation
 _MAX_WORDS = 12
 
 
+def _words_to_mark(tokens: Sequence[Token], start: int, limit: int) -> list[str]:
+    forms = (tokens[at].form for at in range(start, min(limit, len(tokens))))
+    return list(takewhile(lambda form: not is_punctuation(form), forms))
+
+
 def reporting_clauses(
     tokens: Sequence[Token], language: Language, within: Range
 ) -> Iterator[Range]:
@@ -22,8 +27,7 @@ def reporting_clauses(
         if tokens[at].form in language.saying_verbs:
             has_subject = not language.verb_comes_first and not is_punctuation(tokens[at - 1].form)
             if (start := at - has_subject) > 0 and tokens[start - 1].form in (",", "?", "!"):
-                forms = (token.form for token in tokens[start : start + _MAX_WORDS])
-                yield start, start + len(list(takewhile(lambda f: not is_punctuation(f), forms)))
+                yield start, start + len(_words_to_mark(tokens, start, start + _MAX_WORDS))
 
 
 def mend_speech(tokens: Sequence[Token], language: Language, is_spoken: list[bool]) -> list[bool]:
@@ -32,8 +36,7 @@ def mend_speech(tokens: Sequence[Token], language: Language, is_spoken: list[boo
     for start, end in reporting_clauses(tokens, language, (0, len(tokens))):
         is_spoken[start:end] = [False] * (end - start)
         if is_spoken[start - 2] and end < len(tokens) and tokens[end].form == ",":
-            forms = (tokens[at].form for at in range(end + 1, len(tokens)))
-            words = list(takewhile(lambda form: not is_punctuation(form), forms))
+            words = _words_to_mark(tokens, end + 1, len(tokens))
             is_main = words and words[0].title() in language.sentence_starts and not opens(words)
             if is_main and words[0] not in language.conjunctions:
                 is_spoken[end + 1 : end + 1 + len(words)] = [True] * len(words)

@@ -1,7 +1,7 @@
 """A discriminative recurrent neural network grammar (Dyer et al. 2016)."""
 
 from collections.abc import Sequence
-from itertools import accumulate, chain, islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy
@@ -16,7 +16,7 @@ from torch.nn import Embedding, Linear, LSTMCell
 
 from my_library.nn.windows import cover
 from my_library.nn.words import WordEncoder, Words, batch_by_length, word_mask
-from my_library.segmentation.outliner import Outliner, Series, to_series
+from my_library.segmentation.outliner import Outliner, Series, to_offsets, to_series
 from my_library.segmentation.rnng_state import RnngState
 from my_library.segmentation.search import action_loss, best_actions
 from my_library.segmentation.segmenter import TransitionSegmenter
@@ -93,7 +93,7 @@ class Rnng(TransitionSegmenter):
     def encode(self, words: Sequence[Words], series: Series | None = None) -> Tensor:
         """(num_places, state_dim): the paragraphs end to end, each with a spare place after it."""
         closed = [word for each in words for word in (*each, "\n")]
-        offsets = _offsets(words)
+        offsets = to_offsets(map(len, words))
         windows = [
             (offset + start, offset + end, keep)
             for each, offset in zip(words, offsets, strict=False)
@@ -113,7 +113,7 @@ class Rnng(TransitionSegmenter):
         return self.dropout(torch.cat([kept[at] for at in range(len(windows))]).float())
 
     def start(self, words: Sequence[Words], units: Sequence[Units]) -> RnngState:
-        return self._start(self.encode(words), units, _offsets(words)[:-1])
+        return self._start(self.encode(words), units, to_offsets(map(len, words))[:-1])
 
     def _start(self, states: Tensor, rows: Sequence[Units], offsets: Sequence[int]) -> RnngState:
         """``offsets`` has the place in ``states`` of each row's paragraph."""
@@ -190,10 +190,6 @@ class Rnng(TransitionSegmenter):
         ]
         kinds = self.outliner.choose_kinds(states, series, keys)
         return list(map(join_stretches, paragraphs, outlines, contents, kinds))
-
-
-def _offsets(words: Sequence[Words]) -> list[int]:
-    return list(accumulate((len(each) + 1 for each in words), initial=0))
 
 
 def _rows(outlines: Sequence[list[Stretch]], series: Series) -> tuple[list[Units], list[int]]:
