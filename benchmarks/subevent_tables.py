@@ -132,7 +132,7 @@ def main() -> None:
     options.add_argument("--segments", help="a file of EventSeg labels, in place of our own")
     options.add_argument(
         "--unlabelled",
-        default="training_data/subevents/ecbplus_untyped.jsonl#0:50",
+        default="corpus:ecbplus-subevents/labels.jsonl#0:50",
         help="articles with events, for the constraint loss alone",
     )
     options.add_argument("--seeds", type=int, default=5)

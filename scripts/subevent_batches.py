@@ -97,7 +97,8 @@ def write_batches(plan: list[Record], work: Path) -> None:
 
 def write_rest(plan: list[Record]) -> None:
     """Only the sentences that ECB+ lists as checked count as gold."""
-    used = {each["file"] for each in plan + read_records(DATA / "ecbplus_untyped.jsonl")}
+    (earlier,) = resolve("corpus:ecbplus-subevents/labels.jsonl", ()).files
+    used = {each["file"] for each in plan + read_records(earlier)}
     held_out = {each["file"].split("_")[0] for each in plan if each["split"] == "held_out"}
     checked = defaultdict(list)
     table = resolve("corpus:ecbplus/ECBplus_coreference_sentences.csv", [".csv"]).files[0]

@@ -2,7 +2,7 @@
 (import 'hieve_tuning.jsonnet') + {
   train: [
     'corpus:hieve/xml#train',
-    { path: 'training_data/subevents/ecbplus_untyped.jsonl#0:50', ignore: ['triggers', 'links'] },
+    { path: 'corpus:ecbplus-subevents/labels.jsonl#0:50', ignore: ['triggers', 'links'] },
   ],
   constraints: 'learn',
   model+: { decoding: 'pairwise', threshold: 0.2 },

@@ -3,7 +3,7 @@
   // The rest of this folder is development data.
   typed: { path: 'training_data/subevents/train#0:87' },
   // Their triggers are an earlier model's, which missed many nouns.
-  untyped: { path: 'training_data/subevents/ecbplus_untyped.jsonl', ignore: ['triggers'] },
+  untyped: { path: 'corpus:ecbplus-subevents/labels.jsonl', ignore: ['triggers'] },
   // HiEve marks one word of each trigger, and is the only gold data.
   hieve(path): [{ path: path, repeat: 3, ignore: ['lengths'] }],
 }
